@@ -1,0 +1,1 @@
+//! The Component Scale Mixture of Bányai and Orbán.

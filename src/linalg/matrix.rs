@@ -1,0 +1,165 @@
+//! A row-major matrix, and a borrowed view of one that transposes for free.
+
+use std::ops::{Index, IndexMut, Range};
+use std::slice::{ChunksExact, ChunksExactMut};
+
+use nalgebra::DMatrix;
+
+use super::multiply_add;
+
+/// A row-major `f32` matrix. A set of patches is a matrix with one patch in each row.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Matrix {
+    rows: usize,
+    columns: usize,
+    data: Vec<f32>,
+}
+
+impl Matrix {
+    /// Wraps row-major values. Panics unless there are `rows * columns` of them.
+    pub fn new(rows: usize, columns: usize, data: Vec<f32>) -> Self {
+        assert_eq!(data.len(), rows * columns);
+        Self { rows, columns, data }
+    }
+
+    pub fn zeros(rows: usize, columns: usize) -> Self {
+        Self::new(rows, columns, vec![0.0; rows * columns])
+    }
+
+    pub fn identity(size: usize) -> Self {
+        Self::from_fn(size, size, |row, column| f32::from(row == column))
+    }
+
+    pub fn from_fn(rows: usize, columns: usize, mut entry: impl FnMut(usize, usize) -> f32) -> Self {
+        let mut data = Vec::with_capacity(rows * columns);
+        for row in 0..rows {
+            data.extend((0..columns).map(|column| entry(row, column)));
+        }
+        Self::new(rows, columns, data)
+    }
+
+    pub fn from_f64(matrix: &DMatrix<f64>) -> Self {
+        Self::from_fn(matrix.nrows(), matrix.ncols(), |row, column| matrix[(row, column)] as f32)
+    }
+
+    pub fn to_f64(&self) -> DMatrix<f64> {
+        DMatrix::from_fn(self.rows, self.columns, |row, column| f64::from(self[(row, column)]))
+    }
+
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    pub fn data(&self) -> &[f32] {
+        &self.data
+    }
+
+    pub fn data_mut(&mut self) -> &mut [f32] {
+        &mut self.data
+    }
+
+    pub fn into_data(self) -> Vec<f32> {
+        self.data
+    }
+
+    pub fn row(&self, row: usize) -> &[f32] {
+        &self.data[row * self.columns..][..self.columns]
+    }
+
+    pub fn row_mut(&mut self, row: usize) -> &mut [f32] {
+        &mut self.data[row * self.columns..][..self.columns]
+    }
+
+    pub fn iter_rows(&self) -> ChunksExact<'_, f32> {
+        self.data.chunks_exact(self.columns)
+    }
+
+    pub fn iter_rows_mut(&mut self) -> ChunksExactMut<'_, f32> {
+        self.data.chunks_exact_mut(self.columns)
+    }
+
+    pub fn view(&self) -> View<'_> {
+        View::new(&self.data, self.rows, self.columns)
+    }
+
+    /// The transpose, without a copy.
+    pub fn transposed(&self) -> View<'_> {
+        self.view().transposed()
+    }
+
+    /// `self × right`, newly allocated.
+    pub fn times<'a>(&self, right: impl Into<View<'a>>) -> Matrix {
+        self.view().times(right)
+    }
+}
+
+impl Index<(usize, usize)> for Matrix {
+    type Output = f32;
+
+    fn index(&self, (row, column): (usize, usize)) -> &f32 {
+        &self.row(row)[column]
+    }
+}
+
+impl IndexMut<(usize, usize)> for Matrix {
+    fn index_mut(&mut self, (row, column): (usize, usize)) -> &mut f32 {
+        &mut self.row_mut(row)[column]
+    }
+}
+
+/// A borrowed block of a matrix. Every entry lies inside `data`, which the product kernel relies on.
+#[derive(Clone, Copy, Debug)]
+pub struct View<'a> {
+    pub(super) data: &'a [f32],
+    pub(super) rows: usize,
+    pub(super) columns: usize,
+    pub(super) row_stride: usize,
+    pub(super) column_stride: usize,
+}
+
+impl<'a> View<'a> {
+    /// Borrows row-major values. Panics unless there are `rows * columns` of them.
+    pub fn new(data: &'a [f32], rows: usize, columns: usize) -> Self {
+        assert_eq!(data.len(), rows * columns);
+        Self { data, rows, columns, row_stride: columns, column_stride: 1 }
+    }
+
+    pub fn transposed(self) -> Self {
+        let Self { data, rows, columns, row_stride, column_stride } = self;
+        Self { data, rows: columns, columns: rows, row_stride: column_stride, column_stride: row_stride }
+    }
+
+    /// The given rows and columns. Panics if they are empty or out of range.
+    pub fn block(self, rows: Range<usize>, columns: Range<usize>) -> Self {
+        assert!(!rows.is_empty() && rows.end <= self.rows);
+        assert!(!columns.is_empty() && columns.end <= self.columns);
+        let data = &self.data[rows.start * self.row_stride + columns.start * self.column_stride..];
+        Self { data, rows: rows.len(), columns: columns.len(), ..self }
+    }
+
+    pub fn at(&self, row: usize, column: usize) -> f32 {
+        self.data[row * self.row_stride + column * self.column_stride]
+    }
+
+    pub fn to_matrix(self) -> Matrix {
+        Matrix::from_fn(self.rows, self.columns, |row, column| self.at(row, column))
+    }
+
+    /// `self × right`, newly allocated.
+    pub fn times<'b>(self, right: impl Into<View<'b>>) -> Matrix {
+        let right = right.into();
+        let mut product = Matrix::zeros(self.rows, right.columns);
+        multiply_add(&mut product.data, right.columns, self, right);
+        product
+    }
+}
+
+impl<'a> From<&'a Matrix> for View<'a> {
+    fn from(matrix: &'a Matrix) -> Self {
+        matrix.view()
+    }
+}

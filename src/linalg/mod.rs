@@ -1,0 +1,12 @@
+//! Dense linear algebra: SIMD kernels in `f32` beside their scalar references.
+//!
+//! Factorisations go through nalgebra in `f64`; see [`Matrix::to_f64`].
+
+mod lanes;
+mod matrix;
+mod product;
+mod vector;
+
+pub use matrix::{Matrix, View};
+pub use product::multiply_add;
+pub use vector::{add_scaled, dot};

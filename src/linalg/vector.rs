@@ -1,0 +1,35 @@
+//! Kernels on single vectors.
+
+use wide::f32x8;
+
+/// The inner product of two vectors of one length.
+#[inline]
+pub fn dot(left: &[f32], right: &[f32]) -> f32 {
+    assert_eq!(left.len(), right.len());
+    let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<8>(), right.as_chunks::<8>());
+    let mut sum = f32x8::ZERO;
+    for (&left, &right) in left.iter().zip(right) {
+        sum += f32x8::new(left) * f32x8::new(right);
+    }
+    sum.reduce_add() + left_rest.iter().zip(right_rest).map(|(left, right)| left * right).sum::<f32>()
+}
+
+/// `sum += scale * vector`.
+#[inline]
+pub fn add_scaled(sum: &mut [f32], scale: f32, vector: &[f32]) {
+    assert_eq!(sum.len(), vector.len());
+    for (sum, value) in sum.iter_mut().zip(vector) {
+        *sum += scale * value;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn dot_gives_the_sum_of_squares() {
+        for count in 0..40_usize {
+            let vector: Vec<f32> = (1..=count).map(|value| value as f32).collect();
+            assert_eq!(super::dot(&vector, &vector), (count * (count + 1) * (2 * count + 1) / 6) as f32);
+        }
+    }
+}

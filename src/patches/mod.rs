@@ -1,0 +1,1 @@
+//! Drawing patches from images, the DC-free basis, and whitening.

@@ -1,0 +1,1 @@
+//! Decoding and encoding photo files, with their metadata.

@@ -1,0 +1,1 @@
+//! Densities over image patches, behind one trait.
