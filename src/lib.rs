@@ -8,11 +8,17 @@ mod image;
 #[cfg(feature = "engine")]
 pub mod linalg;
 #[cfg(feature = "engine")]
+pub mod model_file;
+#[cfg(feature = "engine")]
+pub mod parallel;
+#[cfg(feature = "engine")]
 pub mod patches;
 #[cfg(feature = "photo")]
 pub mod photo;
 #[cfg(feature = "engine")]
 pub mod priors;
+#[cfg(feature = "engine")]
+pub mod random;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 

@@ -2,11 +2,13 @@
 //!
 //! Factorisations go through nalgebra in `f64`; see [`Matrix::to_f64`].
 
+mod eigen;
 mod lanes;
 mod matrix;
 mod product;
 mod vector;
 
+pub use eigen::Eigen;
 pub use matrix::{Matrix, View};
 pub use product::multiply_add;
 pub use vector::{add_scaled, dot};

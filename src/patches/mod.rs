@@ -1,1 +1,11 @@
 //! Drawing patches from images, the DC-free basis, and whitening.
+//!
+//! A set of patches is a [`Matrix`](crate::linalg::Matrix) with one patch in each row.
+
+mod basis;
+mod draw;
+mod whitening;
+
+pub use basis::Basis;
+pub use draw::{at, draw, draw_textured, grey};
+pub use whitening::{Whitening, covariance};

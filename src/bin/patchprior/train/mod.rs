@@ -1,0 +1,64 @@
+//! `patchprior train`: one module for each family of models, and the options that they share.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, Subcommand};
+use patchprior::model_file::{ModelFile, Provenance};
+
+use crate::output;
+
+#[derive(Subcommand)]
+pub enum Model {}
+
+pub fn run(model: Model) -> Result<()> {
+    match model {}
+}
+
+/// The options of every kind of training.
+#[derive(Args)]
+pub struct Common {
+    /// The folder of training images
+    pub images: PathBuf,
+    /// The model file to write
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// Replace the model file if it exists
+    #[arg(long)]
+    pub overwrite: bool,
+    /// The same seed, images and options give the same model
+    #[arg(long, default_value_t = 1)]
+    pub seed: u64,
+    /// A description of the images, to record in the model [default: their folder]
+    #[arg(long, value_name = "TEXT")]
+    pub data: Option<String>,
+    /// The terms of use of the images, to record in the model
+    #[arg(long, value_name = "TEXT", default_value = "Not stated")]
+    pub terms: String,
+}
+
+impl Common {
+    /// Call before training, so that a result is never lost for want of a place to put it.
+    pub fn check_output(&self) -> Result<()> {
+        output::check(&self.output, self.overwrite)
+    }
+
+    pub fn provenance(&self) -> Provenance {
+        let is_plain = |word: &str| word.chars().all(|c| c.is_alphanumeric() || "-_./=,".contains(c));
+        let quote = |word: &str| format!("'{}'", word.replace('\'', r"'\''"));
+        let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+        let words: Vec<_> = words.map(|word| if is_plain(&word) { word } else { quote(&word) }).collect();
+        Provenance {
+            data: self.data.clone().unwrap_or_else(|| self.images.display().to_string()),
+            terms: self.terms.clone(),
+            command: format!("patchprior {}", words.join(" ")),
+            seed: self.seed,
+        }
+    }
+
+    pub fn save(&self, model: &ModelFile) -> Result<()> {
+        output::write(&self.output, &model.to_bytes(), self.overwrite)?;
+        eprintln!("Wrote {}", self.output.display());
+        Ok(())
+    }
+}

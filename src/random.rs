@@ -1,0 +1,51 @@
+//! Seeded randomness: one seed gives the same draws on every platform.
+
+use rand::{RngExt, SeedableRng};
+use rand_distr::{Exp1, StandardNormal};
+
+use crate::linalg::Matrix;
+
+/// Named outright, since the algorithm behind `StdRng` may change and break shared seeds.
+pub type Generator = rand_chacha::ChaCha8Rng;
+
+pub fn seeded(seed: u64) -> Generator {
+    Generator::seed_from_u64(seed)
+}
+
+/// One of many independent generators under a seed: one for each step, chunk or chain.
+pub fn stream(seed: u64, index: u64) -> Generator {
+    let mut generator = seeded(seed);
+    generator.set_stream(index);
+    generator
+}
+
+/// A seed from the system, small enough for JavaScript and for a link.
+pub fn fresh_seed() -> u64 {
+    getrandom::u32().expect("the system has a source of randomness").into()
+}
+
+/// A draw from the standard normal distribution.
+#[inline]
+pub fn normal(generator: &mut Generator) -> f32 {
+    generator.sample(StandardNormal)
+}
+
+pub fn normal_matrix(rows: usize, columns: usize, generator: &mut Generator) -> Matrix {
+    Matrix::from_fn(rows, columns, |_, _| normal(generator))
+}
+
+/// A draw from the Laplace distribution of unit variance.
+pub fn laplace(generator: &mut Generator) -> f32 {
+    let magnitude = generator.sample::<f32, _>(Exp1) * std::f32::consts::FRAC_1_SQRT_2;
+    if generator.random() { magnitude } else { -magnitude }
+}
+
+/// An index drawn in proportion to `weights`.
+pub fn choose(weights: &[f32], generator: &mut Generator) -> usize {
+    let mut remainder = generator.random::<f32>() * weights.iter().sum::<f32>();
+    let chosen = weights.iter().position(|weight| {
+        remainder -= weight;
+        remainder < 0.0
+    });
+    chosen.unwrap_or(weights.len() - 1)
+}
