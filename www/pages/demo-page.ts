@@ -1,0 +1,23 @@
+/** A page around one demo. It keeps the address in step with the figure, so that the address is always a link to it. */
+import { html, render } from "lit";
+import { demoAddress } from "../ui/figure/site.ts";
+import { demos } from "./demos.ts";
+import { openLinkedFigure } from "./link.ts";
+import { renderShell } from "./shell.ts";
+
+/** Safari throws once a page has rewritten its address about a hundred times in ten seconds, as a slider would. */
+const settlingTime = 250;
+
+export async function showDemo(demo: string): Promise<void> {
+  const main = document.querySelector("main") as HTMLElement;
+  renderShell(demo);
+  const { title, lead } = Object.hasOwn(demos, demo) ? (demos[demo] ?? {}) : { title: "Demo not found", lead: "" };
+  render(html`<hgroup><h1>${title}</h1><p>${lead}</p></hgroup>`, main);
+
+  const figure = await openLinkedFigure(demo, main);
+  let timer: number | undefined;
+  figure?.addEventListener("patchprior-change", () => {
+    clearTimeout(timer);
+    timer = window.setTimeout(() => history.replaceState(null, "", demoAddress(demo, figure.parameters)), settlingTime);
+  });
+}

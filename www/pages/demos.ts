@@ -1,0 +1,23 @@
+/** What the site says about each demo. */
+export const demos: Record<string, { label: string; title: string; lead: string }> = {
+  denoise: {
+    label: "Denoise",
+    title: "Remove noise from a photo",
+    lead: "Pick, drop or paste a photo. It is cleaned on your device and never uploaded.",
+  },
+  mixture: {
+    label: "Mixture",
+    title: "Inside a Gaussian mixture",
+    lead: "Two hundred Gaussians, fitted to small patches of photographs, turn out to describe edges, textures and shadows.",
+  },
+  compare: {
+    label: "Compare",
+    title: "Ten priors, one test",
+    lead: "Which model knows most about natural images? Each one scores and denoises the same patches.",
+  },
+  csm: {
+    label: "Sampler",
+    title: "Perception as sampling",
+    lead: "The Component Scale Mixture explains an image one guess at a time, as the visual cortex might.",
+  },
+};

@@ -1,0 +1,9 @@
+/** Hands `blob` to the browser as a download called `name`. */
+export function download(name: string, blob: Blob): void {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(blob);
+  link.download = name;
+  link.click();
+  // Safari reads the address only once the user has agreed to the download.
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}

@@ -1,0 +1,21 @@
+/** Where links and embed snippets point. */
+
+export const site = {
+  /** Any address in the site's top folder. The embed script puts its own here, since it runs on other people's pages. */
+  root: document.baseURI,
+  /** In the one-file edition every demo shares one address, and there is nothing for a blog to load. */
+  oneFile: false,
+};
+
+export function siteAddress(file: string, parameters: Record<string, string> = {}): string {
+  const address = new URL(file, site.root);
+  address.search = new URLSearchParams(parameters).toString().replaceAll("%2C", ",");
+  address.hash = "";
+  return address.href;
+}
+
+/** The page that shows `demo` in the given state. */
+export function demoAddress(demo: string, parameters: Record<string, string> = {}): string {
+  if (site.oneFile) return siteAddress("", { demo, ...parameters });
+  return siteAddress(demo === "denoise" ? "index.html" : `${demo}.html`, parameters);
+}

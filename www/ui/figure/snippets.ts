@@ -1,0 +1,44 @@
+/** The HTML that the Embed button hands out. */
+import { demoAddress, siteAddress } from "./site.ts";
+
+export type Embedding = {
+  demo: string;
+  description: string;
+  parameters: Record<string, string>;
+  /** The figure's height in CSS pixels. */
+  height: number;
+  /** A data address, so that the picture outlives the host of the script. */
+  still: { address: string; width: number; height: number };
+};
+
+function attributes(values: Record<string, string | number>): string {
+  const escaped = (value: string | number) => String(value).replace(/[&"<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  return Object.entries(values)
+    .map(([name, value]) => ` ${name}="${escaped(value)}"`)
+    .join("");
+}
+
+function fallback({ demo, description, parameters, still }: Embedding): string {
+  const { address: src, width, height } = still;
+  const picture = attributes({ alt: description, width, height, style: "max-width:100%;height:auto", src });
+  return `<a${attributes({ href: demoAddress(demo, parameters) })}><img${picture}></a>`;
+}
+
+export function scriptSnippet(embedding: Embedding): string {
+  const tag = `patchprior-${embedding.demo}`;
+  return [
+    `<script${attributes({ type: "module", src: siteAddress("patchprior.js") })}></script>`,
+    `<${tag}${attributes(embedding.parameters)}>`,
+    `  ${fallback(embedding)}`,
+    `</${tag}>`,
+  ].join("\n");
+}
+
+export function frameSnippet(embedding: Embedding): string {
+  const { demo, description: title, parameters, height } = embedding;
+  const src = siteAddress("frame.html", { demo, ...parameters });
+  return [
+    `<iframe${attributes({ src, title, width: "100%", height, loading: "lazy", style: "border:0" })}></iframe>`,
+    `<noscript>${fallback(embedding)}</noscript>`,
+  ].join("\n");
+}
