@@ -1,1 +1,14 @@
 //! The bindings to JavaScript. Each converts, calls the library once, and converts back.
+
+#[cfg(feature = "engine")]
+mod denoise;
+
+use wasm_bindgen::prelude::*;
+
+/// Makes a panic say what went wrong. As a trap, it also tells the page to replace the worker.
+#[wasm_bindgen(start)]
+fn explain_panics() {
+    std::panic::set_hook(Box::new(|panic| {
+        wasm_bindgen::throw_val(js_sys::WebAssembly::RuntimeError::new(&panic.to_string()).into())
+    }));
+}

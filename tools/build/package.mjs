@@ -1,0 +1,59 @@
+// The npm package in build/package, and the generated modules that the site shares with it.
+
+import { rmSync, statSync } from "node:fs";
+import { basename, relative } from "node:path";
+import { build } from "rolldown";
+import { runTool } from "../shell.mjs";
+import { filesIn, step, write } from "./step.mjs";
+import { buildWasm } from "./wasm.mjs";
+
+const modules = ["engine", "photo"];
+const transform = { target: "es2022" };
+
+export async function buildPackage({ quick }) {
+  for (const name of modules) await buildWasm(name, { quick });
+  writeAssetTables();
+  for (const name of modules) await bundleWorker(name);
+  for (const platform of ["node", "browser"]) {
+    const output = { file: `build/package/${platform}.js` };
+    await build({ input: "www/engine/index.ts", platform, transform, output });
+  }
+  if (quick) return;
+  const types = "build/package/types";
+  await step("types", { inputs: ["www/engine", "build/generated"], outputs: [types] }, () => {
+    rmSync(types, { recursive: true, force: true });
+    runTool("tsc", "--project", "tools/build");
+  });
+}
+
+/** `#assets`: a literal `new URL` for each file, which is the form that bundlers follow. */
+function writeAssetTables() {
+  const models = filesIn("www/models").filter((file) => file.endsWith(".safetensors"));
+  const assets = [...modules.map((name) => `build/package/${name}.wasm`), ...models];
+  const row = (file) => {
+    // Valid from build/generated and, once bundled, from build/package.
+    const url = `new URL("${relative("build/generated", file)}", import.meta.url)`;
+    return `  "${basename(file)}": { url: ${url}, size: ${statSync(file).size} },\n`;
+  };
+  const table = (files) =>
+    `export const assets: Record<string, { url: URL; size: number }> = {\n${files.map(row).join("")}};\n`;
+  write("build/generated/assets.ts", table(assets));
+  write(
+    "build/generated/offline-assets.ts",
+    table(assets.filter((file) => !file.endsWith("-16.safetensors"))),
+  );
+}
+
+/** `#workers/<name>`: the text of one classic script, the only kind that starts everywhere. */
+async function bundleWorker(name) {
+  const { output } = await build({
+    input: `www/engine/workers/${name}.worker.ts`,
+    transform,
+    write: false,
+    output: { format: "iife", minify: true },
+  });
+  write(
+    `build/generated/${name}-worker.ts`,
+    `export const script: string = ${JSON.stringify(output[0].code)};\n`,
+  );
+}

@@ -1,0 +1,59 @@
+// The two wasm modules: the mathematics (`engine`) and the codecs (`photo`), each with its glue.
+
+import { mkdirSync, renameSync } from "node:fs";
+import { wasmTarget } from "../setup.mjs";
+import { cargoHome, output, run, runTool } from "../shell.mjs";
+import { filesIn, step } from "./step.mjs";
+
+const shared = /^src\/(lib|image|wasm\/mod)\.rs$/;
+const codecs = /^src\/(wasm\/)?photo/;
+const sources = {
+  engine: (file) => !codecs.test(file) && !file.startsWith("src/bin/"),
+  photo: (file) => codecs.test(file) || shared.test(file),
+};
+
+// What Rust emits by default, and simd128. Naming them keeps wasm-opt from using anything newer.
+const features = [
+  "simd",
+  "bulk-memory",
+  "multivalue",
+  "mutable-globals",
+  "nontrapping-float-to-int",
+  "reference-types",
+  "sign-ext",
+];
+
+export async function buildWasm(name, { quick }) {
+  const module = `build/package/${name}.wasm`;
+  const inputs = [
+    ...filesIn("src").filter(sources[name]),
+    ...["Cargo.toml", "Cargo.lock", ".cargo", "tools/bindgen", "tools/build/wasm.mjs"],
+  ];
+  const outputs = [module, `build/generated/${name}.js`, `build/generated/${name}.d.ts`];
+  await step(`${name} wasm`, { inputs, outputs, variant: quick ? "quick" : "release" }, () => {
+    const compiled = compile(name, quick);
+    // The glue's generator runs for a moment, so optimising it would only slow the first build.
+    const glue = ["run", "--quiet", "--package", "bindgen-glue", "--config", "profile.dev.opt-level=0"];
+    run("cargo", ...glue, "--", compiled, "build/generated", name);
+    const bound = `build/generated/${name}_bg.wasm`;
+    mkdirSync("build/package", { recursive: true });
+    renameSync(bound, module);
+    if (!quick)
+      runTool("wasm-opt", "-O2", ...features.map((name) => `--enable-${name}`), module, "-o", module);
+  });
+}
+
+function compile(feature, quick) {
+  const library = ["--lib", "--crate-type", "cdylib", "--target", wasmTarget];
+  const profile = quick ? [] : ["--release", "--config", anonymousPaths()];
+  run("cargo", "rustc", ...library, "--no-default-features", "--features", feature, ...profile);
+  const { target_directory } = JSON.parse(output("cargo", "metadata", "--no-deps", "--format-version", "1"));
+  return `${target_directory}/${wasmTarget}/${quick ? "debug" : "release"}/patchprior.wasm`;
+}
+
+/** Panic messages name source files, and must not give away the folders of whoever built them. */
+function anonymousPaths() {
+  const folders = { cargo: cargoHome, rust: output("rustc", "--print", "sysroot") };
+  const flags = Object.entries(folders).map(([name, folder]) => `--remap-path-prefix=${folder}=${name}`);
+  return `target.${wasmTarget}.rustflags=${JSON.stringify(flags)}`;
+}

@@ -1,0 +1,39 @@
+// Gets a fresh clone ready, given Node and rustup, or names the one thing that is missing.
+
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { output, root, run, stop } from "./shell.mjs";
+
+export const wasmTarget = "wasm32-unknown-unknown";
+
+const isOlder = (version, wanted) => version.localeCompare(wanted, "en", { numeric: true }) < 0;
+
+export function setUp() {
+  process.chdir(root);
+  if (isOlder(process.versions.node, "20.19")) {
+    stop(
+      `Building needs Node 20.19 or later, and this is ${process.version}. Get it from https://nodejs.org.`,
+    );
+  }
+  setUpRust();
+  const { devDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+  if (!Object.keys(devDependencies).every((name) => existsSync(join("node_modules", name)))) {
+    run("npm", "ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund");
+  }
+}
+
+function setUpRust() {
+  const version = output("rustc", "--version")?.split(" ")[1];
+  if (!version) stop("Rust is missing. Install it from https://rustup.rs, then run this again.");
+  const [, wanted] = readFileSync("Cargo.toml", "utf8").match(/rust-version = "(.+)"/);
+  if (isOlder(version, wanted))
+    stop(`Building needs Rust ${wanted}, and this is ${version}. Run: rustup update`);
+  if (!output("cc", "--version")) {
+    stop(
+      "Rust needs a linker. Install build-essential (Debian, Ubuntu), or run xcode-select --install (macOS).",
+    );
+  }
+  if (!existsSync(output("rustc", "--print", "target-libdir", "--target", wasmTarget))) {
+    run("rustup", "target", "add", wasmTarget);
+  }
+}

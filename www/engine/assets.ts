@@ -1,0 +1,37 @@
+// The wasm modules and the models, each loaded on first use.
+// The build lists them in `#assets`: files beside our script, or data inside the offline edition.
+
+import { assets } from "#assets";
+import { readAsset } from "#platform";
+import { remember } from "./remember.ts";
+
+/** The smallest module with a SIMD instruction: a function that returns `i8x16.splat(0)`. */
+const simdProbe = [
+  0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 8, 1, 6, 0, 65, 0, 253, 15, 11,
+];
+
+const read = (file: string, name: string) => readAsset(assets[file].url, name, assets[file].size);
+
+/** Whether this edition has the model: the offline one leaves out the 16x16 priors. */
+export const hasModel = (name: string): boolean => `${name}.safetensors` in assets;
+
+/** The bytes of a bundled model, such as "gmm-8". They are shared: do not change or transfer them. */
+export const loadModel = remember(async (name: string): Promise<Uint8Array> => {
+  if (!hasModel(name)) throw new Error(`This edition of patchprior has no model called "${name}".`);
+  return read(`${name}.safetensors`, `the model "${name}"`);
+});
+
+/** A module compiled once for all workers, from bytes so that the server's MIME type does not matter. */
+export const loadWasm = remember(async (name: "engine" | "photo"): Promise<WebAssembly.Module> => {
+  if (!globalThis.WebAssembly?.validate(new Uint8Array(simdProbe))) {
+    throw new Error(
+      "This browser cannot run WebAssembly with SIMD, which patchprior needs. " +
+        "Use Chrome 91, Firefox 89, Safari 16.4 or later, and allow WebAssembly if it is switched off.",
+    );
+  }
+  const bytes = await read(`${name}.wasm`, name === "engine" ? "the engine" : "the photo reader");
+  return WebAssembly.compile(bytes).catch((cause) => {
+    const advice = "If the page has a content security policy, it must allow 'wasm-unsafe-eval'.";
+    throw new Error(`The browser refused to compile patchprior's WebAssembly. ${advice}`, { cause });
+  });
+});

@@ -1,0 +1,41 @@
+// The workers that denoise. They stay warm between photos, with the model already parsed.
+
+import { cores } from "#platform";
+import type { Denoiser } from "#wasm/engine";
+import { loadModel } from "../assets.ts";
+import { engineSlot, type Remote, resident } from "../workers/engines.ts";
+
+const defaultWorkers = 8;
+const mostWorkers = 32;
+
+/** One worker, and the line of tasks that wait for it. */
+export class Lane {
+  readonly #slot = engineSlot();
+  readonly #denoisers = new WeakMap<Uint8Array, () => Promise<Remote<Denoiser>>>();
+  #line: Promise<unknown> = Promise.resolve();
+
+  /** The worker's denoiser for the bytes of a model, by default those of the photo prior. */
+  async denoiser(model?: Uint8Array): Promise<Remote<Denoiser>> {
+    const [bytes] = await Promise.all([model ?? loadModel("photo"), this.#slot()]);
+    const denoiser =
+      this.#denoisers.get(bytes) ?? resident((services) => services.openDenoiser(bytes), this.#slot);
+    this.#denoisers.set(bytes, denoiser);
+    return denoiser();
+  }
+
+  /** Tasks wait here rather than in the worker, so that a cancelled run leaves no backlog. */
+  whenFree<Result>(task: () => Promise<Result>): Promise<Result> {
+    const result = this.#line.then(task);
+    this.#line = result.then(ignore, ignore);
+    return result;
+  }
+}
+
+const ignore = () => {};
+const pool: Lane[] = [];
+
+/** The first `count` lanes, which all photos share. A lane starts its worker only when it is used. */
+export function lanes(count = Math.min(cores(), defaultWorkers)): Lane[] {
+  while (pool.length < Math.min(count, mostWorkers)) pool.push(new Lane());
+  return pool.slice(0, count);
+}

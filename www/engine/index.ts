@@ -1,0 +1,4 @@
+// The public interface of the npm package, the same in a browser and in Node.
+
+export { denoise, type Image } from "./denoise/image.ts";
+export type { Options } from "./denoise/options.ts";

@@ -1,0 +1,112 @@
+// The page's end of the line to a worker, whose objects appear here with asynchronous methods.
+
+import { startThread } from "#platform";
+import type { Thread } from "../platform/thread.ts";
+import { type Call, crashed, type Handle, type Reply } from "./protocol.ts";
+
+interface Freeable {
+  free(): void;
+}
+
+/** Objects with a `free` method stay in the worker; everything else is sent. */
+type Sent<Value> = Value extends Freeable ? Remote<Value> : Value;
+
+/** An object in a worker. It is freed when this stand-in is collected, or sooner by `free()`. */
+export type Remote<Local> = {
+  [Name in keyof Local & string]: Local[Name] extends (...args: infer Args) => infer Result
+    ? (...args: { [Index in keyof Args]: Sent<Args[Index]> }) => Promise<Sent<Result>>
+    : never;
+};
+
+const handles = new WeakMap<object, Handle>();
+const movable = new WeakSet<object>();
+
+/** Marks an argument to be transferred instead of copied. It is empty afterwards. */
+export function moved<View extends ArrayBufferView>(view: View): View {
+  movable.add(view);
+  return view;
+}
+
+export class Connection<Services> {
+  readonly services = this.#standIn(0) as Remote<Services>;
+  readonly #thread: Thread;
+  readonly #waiting = new Map<number, { resolve(value: unknown): void; reject(reason: unknown): void }>();
+  readonly #collected = new FinalizationRegistry<number>((target) =>
+    this.#call(target, "free", []).catch(() => {}),
+  );
+  #calls = 0;
+  #ended?: Error;
+
+  /** Starts a worker on the text of its script. Calls may follow at once. */
+  constructor(script: string, module: WebAssembly.Module) {
+    this.#thread = startThread(script, {
+      onMessage: (reply) => this.#receive(reply as Reply),
+      onFailure: (detail) => this.end(new Error(crashed(detail))),
+    });
+    this.#call(0, "start", [module]).catch((error) => this.end(error));
+  }
+
+  get ended(): boolean {
+    return this.#ended !== undefined;
+  }
+
+  /** Stops the worker and gives its memory back. Calls under way, and later ones, reject with `reason`. */
+  end(reason: Error = new DOMException("The work was cancelled.", "AbortError")): void {
+    if (this.#ended) return;
+    this.#ended = reason;
+    this.#thread.terminate();
+    for (const { reject } of this.#waiting.values()) reject(reason);
+    this.#waiting.clear();
+  }
+
+  #standIn(target: number): object {
+    const method = (name: string | symbol) =>
+      // With a `then`, it would be taken for a promise.
+      typeof name === "symbol" || name === "then"
+        ? undefined
+        : (...args: unknown[]) => this.#call(target, name, args);
+    const standIn = new Proxy({}, { get: (_, name) => method(name) });
+    handles.set(standIn, { remoteObject: target });
+    return standIn;
+  }
+
+  #call(target: number, method: string, args: unknown[]): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      if (this.#ended) throw this.#ended;
+      const id = ++this.#calls;
+      const call: Call = {
+        id,
+        target,
+        method,
+        args: args.map((value) => handles.get(value as object) ?? value),
+      };
+      const views = args
+        .flat()
+        .filter((value) => movable.has(value as object)) as ArrayBufferView<ArrayBuffer>[];
+      this.#thread.post(
+        call,
+        views.map((view) => view.buffer),
+      );
+      this.#waiting.set(id, { resolve, reject });
+      this.#thread.setBusy(true);
+    });
+  }
+
+  #receive(reply: Reply): void {
+    const caller = this.#waiting.get(reply.id);
+    if (!caller) return;
+    this.#waiting.delete(reply.id);
+    this.#thread.setBusy(this.#waiting.size > 0);
+    if ("failure" in reply) {
+      const error = Object.assign(new Error(reply.failure.message), reply.failure.details);
+      if (reply.failure.fatal) this.end(error);
+      caller.reject(error);
+    } else if ("kept" in reply) {
+      const standIn = this.#standIn(reply.id);
+      this.#collected.register(standIn, reply.id);
+      caller.resolve(standIn);
+    } else {
+      caller.resolve(reply.value);
+    }
+  }
+}

@@ -1,0 +1,7 @@
+// The script of a worker that runs the mathematics.
+
+import { initSync } from "#wasm/engine";
+import { serve } from "./serve.ts";
+import * as services from "./services.ts";
+
+serve(services, initSync);

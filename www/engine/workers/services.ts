@@ -1,0 +1,3 @@
+// What the page can ask of a worker that runs the mathematics. Services are synchronous functions.
+
+export * from "../denoise/service.ts";
