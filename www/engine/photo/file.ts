@@ -1,0 +1,42 @@
+// `denoiseFile`: the bytes of a photo in, the bytes of a clean one out.
+
+import {
+  bytes,
+  check,
+  checkOptions,
+  type Options,
+  oneOf,
+  optionRules,
+  type Rule,
+} from "../denoise/options.ts";
+import { unlessAborted } from "../denoise/run.ts";
+import { openPhoto, type SaveOptions, warmUp } from "./session.ts";
+
+export interface FileOptions extends Options, SaveOptions {
+  /** Told, in a sentence each, whatever the result cannot carry over. By default these go to `console.warn`. */
+  onNotice?: (notice: string) => void;
+}
+
+const rules: Record<keyof FileOptions, Rule> = {
+  ...optionRules,
+  format: oneOf("jpeg", "png", "tiff"),
+  removeLocation: oneOf(true, false),
+  onNotice: optionRules.onProgress,
+};
+
+/** Removes the noise from a photo file, keeping its size, depth, orientation, transparency and metadata. */
+export async function denoiseFile(file: Uint8Array, options: FileOptions = {}): Promise<Uint8Array> {
+  checkOptions(options, rules);
+  check("The file", file, bytes);
+  const { signal, model, format, onNotice = console.warn } = options;
+  warmUp(model);
+  const photo = await openPhoto(file, { signal, model });
+  try {
+    const losses = await photo.losses(format ?? photo.info.outputFormat);
+    for (const notice of [...photo.info.notices, ...losses]) onNotice(notice);
+    await photo.denoise(options);
+    return (await unlessAborted(signal, () => photo.save(options))).bytes;
+  } finally {
+    photo.close();
+  }
+}
