@@ -3,6 +3,7 @@
 import { copyFileSync, existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { build } from "vite";
+import { formulas } from "./formulas.mjs";
 import { filesIn } from "./step.mjs";
 
 export async function buildSite() {
@@ -14,6 +15,7 @@ export async function buildSite() {
     logLevel: "warn",
     root: "www/pages",
     base: "./",
+    plugins: [formulas()],
     build: {
       outDir: resolve("dist"),
       emptyOutDir: true,

@@ -1,0 +1,107 @@
+/** <patchprior-chart>: a chart with a legend, a table of its values and a CSV export. */
+import { css, html, LitElement, nothing, type PropertyValues } from "lit";
+import { saveCsv } from "../csv.ts";
+import { type ChartSpec, colourOf, heightOf, type Series, tableOf } from "./spec.ts";
+
+export type { Axis, ChartSpec, Series } from "./spec.ts";
+
+const significant = new Intl.NumberFormat("en-GB", { maximumSignificantDigits: 4 });
+
+export class Chart extends LitElement {
+  static override properties = { spec: { attribute: false }, tabulated: { state: true } };
+
+  static override styles = css`
+    :host { display: block; min-width: 0; font-size: 14px; }
+    header { display: flex; align-items: baseline; gap: 4px; }
+    strong { flex: 1; font-weight: 600; }
+    button {
+      min-height: 28px; padding: 0 8px; border: 0; border-radius: 6px;
+      background: none; color: var(--muted); font: inherit; font-size: 13px; cursor: pointer;
+    }
+    button:hover, button[aria-pressed="true"] { color: var(--ink); background: var(--line); }
+    :focus-visible { outline: 2px solid var(--accent); }
+    ul { display: flex; flex-wrap: wrap; gap: 0 16px; margin: 0; padding: 0; list-style: none; color: var(--muted); }
+    li svg { margin-right: 6px; }
+    .plot { color: var(--muted); contain: strict; }
+    .plot svg { display: block; font: inherit; font-size: 12px; font-variant-numeric: tabular-nums; }
+    .table { max-height: 256px; overflow: auto; }
+    table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
+    th, td { padding: 2px 8px; border-bottom: 1px solid var(--line); text-align: left; }
+  `;
+
+  /** Assign a new object to redraw; any number of assignments in one frame draw once. */
+  declare spec: ChartSpec | undefined;
+  declare private tabulated: boolean;
+
+  #resizing = new ResizeObserver(() => this.#drawSoon());
+  #frame = 0;
+
+  override connectedCallback() {
+    super.connectedCallback();
+    this.#resizing.observe(this);
+  }
+
+  override disconnectedCallback() {
+    super.disconnectedCallback();
+    this.#resizing.disconnect();
+  }
+
+  override render() {
+    const { spec } = this;
+    if (!spec) return nothing;
+    return html`
+      <header>
+        <strong>${spec.title}</strong>
+        <button aria-label="Table of ${spec.title}" aria-pressed=${this.tabulated === true} @click=${this.#toggleTable}>Table</button>
+        <button aria-label="CSV of ${spec.title}" @click=${() => saveCsv(spec.title, tableOf(spec))}>CSV</button>
+      </header>
+      ${spec.series.length > 1 ? html`<ul>${spec.series.map(legendEntry)}</ul>` : nothing}
+      <div class="plot" aria-hidden="true" .style=${`height: ${heightOf(spec)}px`}></div>
+      ${this.tabulated ? table(spec) : nothing}
+    `;
+  }
+
+  override updated(changed: PropertyValues) {
+    if (changed.has("spec")) this.#drawSoon();
+  }
+
+  #toggleTable = () => {
+    this.tabulated = !this.tabulated;
+  };
+
+  async #drawSoon() {
+    const { draw } = await import("./draw.ts");
+    cancelAnimationFrame(this.#frame);
+    this.#frame = requestAnimationFrame(() => {
+      const plot = this.renderRoot.querySelector(".plot");
+      if (this.spec && plot?.clientWidth) plot.replaceChildren(draw(this.spec, plot.clientWidth));
+    });
+  }
+}
+
+function legendEntry(series: Series, index: number) {
+  const colour = colourOf(series, index);
+  const mark = series.mark ?? "line";
+  const lineWidth = mark === "bars" ? 9 : mark === "points" ? 0 : 2;
+  return html`<li>
+    <svg width="20" height="10" aria-hidden="true" stroke=${colour}>
+      <path d="M0 5h20" stroke-width=${lineWidth} stroke-dasharray=${series.dashed ? "5 3" : "none"} />
+      <circle cx="10" cy="5" r=${mark.endsWith("points") ? 3.5 : 0} stroke-width="1.5"
+        fill=${series.dashed ? "var(--paper)" : colour} />
+    </svg>${series.name}
+  </li>`;
+}
+
+function table(spec: ChartSpec) {
+  const { columns, rows } = tableOf(spec);
+  const cell = (value: string | number) =>
+    html`<td>${typeof value === "number" ? significant.format(value) : value}</td>`;
+  return html`<div class="table" role="group" tabindex="0" aria-label=${spec.title}>
+    <table>
+      <thead><tr>${columns.map((column) => html`<th scope="col">${column}</th>`)}</tr></thead>
+      <tbody>${rows.map((row) => html`<tr>${row.map(cell)}</tr>`)}</tbody>
+    </table>
+  </div>`;
+}
+
+customElements.define("patchprior-chart", Chart);

@@ -1,0 +1,151 @@
+/** Draws a chart with Observable Plot. This module is large, so it is only ever imported lazily. */
+import {
+  barX,
+  dot,
+  gridX,
+  gridY,
+  line,
+  link,
+  type Markish,
+  plot,
+  rectY,
+  ruleX,
+  ruleY,
+  text,
+} from "@observablehq/plot";
+import {
+  type Axis,
+  axisTitle,
+  type ChartSpec,
+  categoriesOf,
+  colourOf,
+  heightOf,
+  MARGIN,
+  type Point,
+  pointsOf,
+  ROW_HEIGHT,
+  type Series,
+} from "./spec.ts";
+
+const CHARACTER_WIDTH = 6.6;
+const low = ({ y, error }: Point) => y - error;
+const high = ({ y, error }: Point) => y + error;
+
+export function draw(spec: ChartSpec, width: number): Element {
+  const categories = categoriesOf(spec);
+  const layout = categories.length > 0 ? sideways(spec, categories, width) : upright(spec, width);
+  const svg = plot({
+    width,
+    height: heightOf(spec),
+    marginTop: MARGIN.top,
+    marginBottom: MARGIN.bottom,
+    marginRight: 16,
+    ...layout,
+  });
+  // A strict content security policy forbids the style element; the chart's own sheet replaces it.
+  svg.querySelector("style")?.remove();
+  return svg;
+}
+
+function upright(spec: ChartSpec, width: number) {
+  const across = Math.max(3, Math.round(width / 90));
+  const down = Math.max(3, Math.round(heightOf(spec) / 55));
+  return {
+    marginLeft: spec.y.log ? 54 : 46,
+    x: { ...scale(spec.x, across), labelAnchor: "center" as const, labelOffset: 36 },
+    y: { ...scale(spec.y, down), nice: !spec.y.domain && !spec.y.log },
+    marks: [
+      gridY({ ticks: spec.y.ticks ?? down, stroke: "var(--line)", strokeOpacity: 1 }),
+      ...spec.series.flatMap((series, index) => uprightMarks(series, colourOf(series, index))),
+      ...(spec.rules ?? []).flatMap(({ axis, value, label }) => rule(axis, value, label)),
+    ],
+  };
+}
+
+function uprightMarks(series: Series, colour: string): Markish[] {
+  const points = pointsOf(series);
+  const mark = series.mark ?? "line";
+  const [x, y] = ["x", "y"];
+  const strokeDasharray = series.dashed ? "5 4" : undefined;
+  return [
+    mark === "bars" ? columns(points, colour) : null,
+    mark.startsWith("line")
+      ? line(points, { x, y, stroke: colour, strokeWidth: 1.75, strokeDasharray })
+      : null,
+    series.error ? link(points, { x, y1: low, y2: high, ...errorBar(mark, colour) }) : null,
+    mark.endsWith("points")
+      ? dot(points, { x, y, r: points.length > 100 ? 1.5 : 3, ...spot(series, colour) })
+      : null,
+  ];
+}
+
+/** Bars on a numeric axis, as wide as the spacing of the first two allows. */
+function columns(points: Point[], fill: string): Markish {
+  const half = 0.4 * (Number(points[1]?.x) - Number(points[0]?.x) || 1);
+  return rectY(points, { x1: ({ x }) => x - half, x2: ({ x }) => x + half, y1: 0, y2: "y", fill });
+}
+
+/** Categories run down the side, where their names stay legible on a phone. */
+function sideways(spec: ChartSpec, categories: string[], width: number) {
+  const marginLeft = Math.max(...categories.map((name) => name.length)) * CHARACTER_WIDTH + 12;
+  const across = Math.max(2, Math.round((width - marginLeft) / 80));
+  // Series that share a category sit side by side in its row.
+  const shared = spec.series.reduce((sum, { y }) => sum + y.length, 0) > categories.length;
+  const lanes = shared ? spec.series.length : 1;
+  return {
+    marginLeft,
+    x: { ...scale(spec.y, across), nice: !spec.y.domain, labelAnchor: "right" as const, labelOffset: 36 },
+    y: { type: "band" as const, domain: categories, label: null, tickSize: 0, padding: 0 },
+    marks: [
+      gridX({ ticks: spec.y.ticks ?? across, stroke: "var(--line)", strokeOpacity: 1 }),
+      ...spec.series.flatMap((series, index) =>
+        sidewaysMarks(series, colourOf(series, index), index % lanes, lanes),
+      ),
+      ...(spec.rules ?? []).flatMap(({ value, label }) => rule("x", value, label)),
+    ],
+  };
+}
+
+function sidewaysMarks(series: Series, colour: string, lane: number, lanes: number): Markish[] {
+  const points = pointsOf(series);
+  const thickness = (ROW_HEIGHT - 10) / lanes;
+  const place = { y: "x", dy: (lane - (lanes - 1) / 2) * thickness };
+  const inset = (ROW_HEIGHT - thickness) / 2;
+  const bars = series.mark === "bars";
+  return [
+    bars
+      ? barX(points, { ...place, x1: 0, x2: "y", fill: colour, insetTop: inset, insetBottom: inset })
+      : null,
+    series.error ? link(points, { ...place, x1: low, x2: high, ...errorBar(series.mark, colour) }) : null,
+    bars ? null : dot(points, { ...place, x: "y", r: 4, ...spot(series, colour) }),
+  ];
+}
+
+function errorBar(mark: Series["mark"], colour: string) {
+  return { stroke: mark === "bars" ? "var(--ink)" : colour, strokeWidth: 1.25, marker: "tick" as const };
+}
+
+function spot({ dashed }: Series, colour: string) {
+  return { stroke: colour, fill: dashed ? "var(--paper)" : colour };
+}
+
+function rule(axis: "x" | "y", value: number, label?: string): Markish[] {
+  const style = { stroke: "var(--muted)", strokeDasharray: "2 3" };
+  const words = { text: () => label, fill: "var(--muted)" };
+  return axis === "x"
+    ? [ruleX([value], style), text([value], { ...words, x: Number, frameAnchor: "top", dy: -13 })]
+    : [ruleY([value], style), text([value], { ...words, y: Number, frameAnchor: "right", dy: -8 })];
+}
+
+function scale(axis: Axis, tickCount: number) {
+  return {
+    type: axis.log ? ("log" as const) : ("linear" as const),
+    label: axisTitle(axis),
+    labelArrow: "none" as const,
+    domain: axis.domain,
+    ticks: axis.ticks ?? tickCount,
+    tickFormat: axis.log ? (axis.ticks ? ",~r" : ",~g") : undefined,
+    tickSize: 0,
+    tickPadding: 8,
+  };
+}

@@ -1,0 +1,78 @@
+/** What a chart shows, and the same data as a table. */
+import type { Table } from "../csv.ts";
+import { series as seriesColour } from "../theme.ts";
+
+export type Axis = {
+  label: string;
+  unit?: string;
+  log?: boolean;
+  /** Fix this on a live chart, so that the axis holds still. */
+  domain?: readonly [number, number];
+  ticks?: readonly number[];
+};
+
+export type Series = {
+  name: string;
+  /** The default is "line". */
+  mark?: "line" | "points" | "line-and-points" | "bars";
+  /** Numbers, or the names of categories, which run down the side. Left out, it counts from 1. */
+  x?: ArrayLike<number> | readonly string[];
+  y: ArrayLike<number>;
+  /** Half the length of each error bar. */
+  error?: ArrayLike<number>;
+  /** Draws dashes and hollow points, so that colour is not the only difference between two series. */
+  dashed?: boolean;
+  /** Which of the theme's series colours to use, from 0, or "muted". The default follows the order. */
+  colour?: number | "muted";
+};
+
+export type ChartSpec = {
+  /** Shown above the chart, and names its CSV file. */
+  title: string;
+  x: Axis;
+  y: Axis;
+  series: readonly Series[];
+  /** Reference lines, such as a true value. */
+  rules?: readonly { axis: "x" | "y"; value: number; label?: string }[];
+  /** What the error bars are, as a column heading. The default is "Standard error". */
+  errorLabel?: string;
+  /** In CSS pixels. A chart of categories is as tall as they need. */
+  height?: number;
+};
+
+export type Point = { x: number | string; y: number; error: number };
+
+export const ROW_HEIGHT = 26;
+export const MARGIN = { top: 26, bottom: 40 };
+
+export function axisTitle({ label, unit }: Axis): string {
+  return unit ? `${label} (${unit})` : label;
+}
+
+export function colourOf({ colour }: Series, index: number): string {
+  return colour === "muted" ? "var(--muted)" : seriesColour(colour ?? index);
+}
+
+export function pointsOf({ x, y, error }: Series): Point[] {
+  return Array.from(y, (y, index) => ({ x: x?.[index] ?? index + 1, y, error: error?.[index] ?? 0 }));
+}
+
+/** The categories in order of first appearance; none if the x axis is numeric. */
+export function categoriesOf({ series }: ChartSpec): string[] {
+  return [...new Set(series.flatMap(({ x }) => (typeof x?.[0] === "string" ? (x as string[]) : [])))];
+}
+
+export function heightOf(spec: ChartSpec): number {
+  const rows = categoriesOf(spec).length;
+  return rows > 0 ? rows * ROW_HEIGHT + MARGIN.top + MARGIN.bottom : (spec.height ?? 220);
+}
+
+/** One row for each point. */
+export function tableOf(spec: ChartSpec): Table {
+  const width = spec.series.some(({ error }) => error) ? 4 : 3;
+  const columns = ["Series", axisTitle(spec.x), axisTitle(spec.y), spec.errorLabel ?? "Standard error"];
+  const rows = spec.series.flatMap((series) =>
+    pointsOf(series).map(({ x, y, error }) => [series.name, x, y, series.error ? error : ""].slice(0, width)),
+  );
+  return { columns: columns.slice(0, width), rows };
+}
