@@ -82,6 +82,45 @@ impl Matrix {
         self.data.chunks_exact_mut(self.columns)
     }
 
+    /// The same shape, with `function` applied to every entry.
+    pub fn map(&self, function: impl Fn(f32) -> f32) -> Matrix {
+        Self::new(self.rows, self.columns, self.data.iter().map(|&entry| function(entry)).collect())
+    }
+
+    /// `function` of the matching entries of two matrices of one shape.
+    pub fn zip_map(&self, other: &Matrix, function: impl Fn(f32, f32) -> f32) -> Matrix {
+        assert_eq!((self.rows, self.columns), (other.rows, other.columns));
+        let data = self.data.iter().zip(&other.data).map(|(&left, &right)| function(left, right));
+        Self::new(self.rows, self.columns, data.collect())
+    }
+
+    /// Adds `value` to each entry of the diagonal.
+    pub fn plus_diagonal(mut self, value: f32) -> Matrix {
+        self.data.iter_mut().step_by(self.columns + 1).for_each(|entry| *entry += value);
+        self
+    }
+
+    /// Makes a square matrix symmetric, from its lower triangle.
+    pub fn mirror_lower(&mut self) {
+        for row in 0..self.rows {
+            for column in 0..row {
+                self.data[column * self.columns + row] = self.data[row * self.columns + column];
+            }
+        }
+    }
+
+    /// A copy of the given rows, in the given order.
+    pub fn select(&self, rows: impl IntoIterator<Item = usize>) -> Matrix {
+        Self::stack(self.columns, rows.into_iter().map(|row| self.row(row)))
+    }
+
+    /// Runs of whole rows, one under another.
+    pub fn stack(columns: usize, parts: impl IntoIterator<Item = impl AsRef<[f32]>>) -> Matrix {
+        let mut data = Vec::new();
+        parts.into_iter().for_each(|part| data.extend_from_slice(part.as_ref()));
+        Self::new(data.len() / columns, columns, data)
+    }
+
     pub fn view(&self) -> View<'_> {
         View::new(&self.data, self.rows, self.columns)
     }
@@ -94,6 +133,12 @@ impl Matrix {
     /// `self × right`, newly allocated.
     pub fn times<'a>(&self, right: impl Into<View<'a>>) -> Matrix {
         self.view().times(right)
+    }
+}
+
+impl AsRef<[f32]> for Matrix {
+    fn as_ref(&self) -> &[f32] {
+        &self.data
     }
 }
 

@@ -2,13 +2,17 @@
 //!
 //! Factorisations go through nalgebra in `f64`; see [`Matrix::to_f64`].
 
+mod cholesky;
 mod eigen;
 mod lanes;
 mod matrix;
 mod product;
+mod substitution;
 mod vector;
 
+pub use cholesky::Cholesky;
 pub use eigen::Eigen;
 pub use matrix::{Matrix, View};
 pub use product::multiply_add;
+pub use substitution::{TILE, Tile};
 pub use vector::{add_scaled, dot};

@@ -9,7 +9,7 @@ pub fn dot(left: &[f32], right: &[f32]) -> f32 {
     let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<8>(), right.as_chunks::<8>());
     let mut sum = f32x8::ZERO;
     for (&left, &right) in left.iter().zip(right) {
-        sum += f32x8::new(left) * f32x8::new(right);
+        sum += f32x8::from_array(left) * f32x8::from_array(right);
     }
     sum.reduce_add() + left_rest.iter().zip(right_rest).map(|(left, right)| left * right).sum::<f32>()
 }

@@ -1,1 +1,47 @@
 //! Densities over image patches, behind one trait.
+//!
+//! These are the models of Zoran and Weiss, "Natural Images, Gaussian Mixtures and Dead Leaves" (NIPS
+//! 2012). Section numbers refer to its supplement. Start from [`Model`], which works on pixels.
+
+mod gmm;
+mod hais;
+mod kind;
+mod last_noise;
+mod mixture;
+mod model;
+mod stored;
+
+pub use hais::Annealing;
+pub use kind::Kind;
+pub use mixture::{MiniBatchEm, Mixture, Posterior, REGULARISER, WienerFilter};
+pub use model::{Model, PatchError, SIDES, bits_per_pixel};
+
+use crate::linalg::Matrix;
+use crate::model_file::ModelFile;
+use crate::random::Generator;
+
+/// A density over patches, each a row of coefficients in the DC-free [`Basis`](crate::patches::Basis).
+pub trait Prior: Send + Sync {
+    /// `log p(x)` of each patch, in nats. Only a prior that is not [exact](Kind::is_exact) anneals.
+    fn log_density(&self, patches: &Matrix, annealing: Annealing) -> Vec<f64>;
+
+    /// The paper's estimate of each patch, under white noise of standard deviation `sigma`.
+    fn denoise(&self, noisy: &Matrix, sigma: f32) -> Matrix;
+
+    /// The paper's second way to the MAP estimate, for the priors that [`denoise`](Self::denoise) by a lasso.
+    fn denoise_by_gradient_ascent(&self, _noisy: &Matrix, _sigma: f32) -> Option<Matrix> {
+        None
+    }
+
+    fn sample(&self, count: usize, generator: &mut Generator) -> Matrix;
+
+    /// At most `count` of the patterns that the prior is built from, to look at. Their scale is arbitrary.
+    fn filters(&self, count: usize) -> Matrix;
+
+    /// The Gaussians that the prior mixes, if any. Dead leaves has too many, and gives a gallery of them.
+    fn components(&self) -> Option<&Mixture> {
+        None
+    }
+
+    fn store(&self, file: &mut ModelFile);
+}

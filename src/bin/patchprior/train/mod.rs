@@ -1,5 +1,8 @@
 //! `patchprior train`: one module for each family of models, and the options that they share.
 
+mod gmm;
+mod grey;
+
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -9,10 +12,15 @@ use patchprior::model_file::{ModelFile, Provenance};
 use crate::output;
 
 #[derive(Subcommand)]
-pub enum Model {}
+pub enum Model {
+    /// A Gaussian mixture over grey patches, by mini-batch EM
+    Gmm(gmm::Options),
+}
 
 pub fn run(model: Model) -> Result<()> {
-    match model {}
+    match model {
+        Model::Gmm(options) => gmm::run(options),
+    }
 }
 
 /// The options of every kind of training.

@@ -1,0 +1,76 @@
+//! What the priors over grey patches train on, and the patches held out to score them.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use clap::builder::RangedU64ValueParser;
+use patchprior::linalg::Matrix;
+use patchprior::patches::{self, Basis};
+use patchprior::priors::{SIDES, bits_per_pixel};
+use patchprior::{Image, Rect, random};
+
+use super::Common;
+use crate::images::{self, Channels};
+
+const HELD_OUT_PATCHES: usize = 10_000;
+
+#[derive(Args)]
+pub struct Grey {
+    #[command(flatten)]
+    pub common: Common,
+    /// The side of a patch, in pixels
+    #[arg(long, default_value_t = 8, value_name = "PIXELS")]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::from(*SIDES.start() as u64..=*SIDES.end() as u64))]
+    pub side: usize,
+    /// A folder of other images to score the model on [default: the bottom tenth of each training image]
+    #[arg(long, value_name = "FOLDER")]
+    validation: Option<PathBuf>,
+}
+
+pub struct Data {
+    pub images: Vec<Image>,
+    pub basis: Basis,
+    pub held_out: HeldOut,
+}
+
+/// Coefficients of patches that share no pixel with the training images.
+pub struct HeldOut(pub Matrix);
+
+impl Grey {
+    pub fn load(&self) -> Result<Data> {
+        self.common.check_output()?;
+        let mut images = images::load_folder(&self.common.images, Channels::Grey, self.side)?;
+        let validation = match &self.validation {
+            Some(folder) => images::load_folder(folder, Channels::Grey, self.side)?,
+            None => images.iter_mut().filter_map(|image| split_off_bottom(image, self.side)).collect(),
+        };
+        let basis = Basis::new(self.side);
+        let held_out = match validation.is_empty() {
+            true => Matrix::zeros(0, self.side * self.side),
+            false => patches::draw_textured(&validation, self.side, HELD_OUT_PATCHES, &mut random::seeded(0)),
+        };
+        Ok(Data { held_out: HeldOut(basis.project(&held_out)), images, basis })
+    }
+}
+
+/// Removes and returns the bottom tenth of an image, if both parts can hold a patch.
+fn split_off_bottom(image: &mut Image, side: usize) -> Option<Image> {
+    let height = side.max(image.height / 10);
+    let y = Some(image.height - height).filter(|&y| y >= side)?;
+    let bottom = image.crop(Rect { y, height, ..image.bounds() });
+    *image = image.crop(Rect { height: y, ..image.bounds() });
+    Some(bottom)
+}
+
+impl HeldOut {
+    /// The mean of a model's log density, in words.
+    pub fn describe(&self, log_density: impl FnOnce(&Matrix) -> Vec<f64>) -> String {
+        let nats = log_density(&self.0);
+        if nats.is_empty() {
+            return "no held-out score, as the images are too small or too flat".into();
+        }
+        let bits = bits_per_pixel(nats.iter().sum::<f64>() / nats.len() as f64, self.0.columns());
+        format!("{bits:.4} bits/pixel on {} held-out patches", nats.len())
+    }
+}

@@ -1,0 +1,69 @@
+//! The names of the ten priors.
+
+use std::fmt;
+use std::str::FromStr;
+
+/// The priors in the order of the paper, from the simplest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    White,
+    PcaGaussian,
+    PcaLaplace,
+    Ica,
+    SparseCoding,
+    Gsm,
+    Mogsm,
+    KarklinLewicki,
+    Gmm,
+    DeadLeaves,
+}
+
+impl Kind {
+    pub const ALL: [Self; 10] = [
+        Self::White,
+        Self::PcaGaussian,
+        Self::PcaLaplace,
+        Self::Ica,
+        Self::SparseCoding,
+        Self::Gsm,
+        Self::Mogsm,
+        Self::KarklinLewicki,
+        Self::Gmm,
+        Self::DeadLeaves,
+    ];
+
+    /// The name in model files, and before the side in a bundled model's name.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::White => "white",
+            Self::PcaGaussian => "pca-gaussian",
+            Self::PcaLaplace => "pca-laplace",
+            Self::Ica => "ica",
+            Self::SparseCoding => "sparse-coding",
+            Self::Gsm => "gsm",
+            Self::Mogsm => "mogsm",
+            Self::KarklinLewicki => "karklin-lewicki",
+            Self::Gmm => "gmm",
+            Self::DeadLeaves => "dead-leaves",
+        }
+    }
+
+    /// Whether the likelihood is computed, rather than estimated by annealed importance sampling.
+    pub fn is_exact(self) -> bool {
+        !matches!(self, Self::SparseCoding | Self::KarklinLewicki)
+    }
+}
+
+impl FromStr for Kind {
+    type Err = ();
+
+    fn from_str(name: &str) -> Result<Self, ()> {
+        Self::ALL.into_iter().find(|kind| kind.name() == name).ok_or(())
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}

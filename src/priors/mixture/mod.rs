@@ -1,0 +1,93 @@
+//! A mixture of zero-mean, full-covariance Gaussians of any dimension: `p(x) = Σ π_k N(x; 0, Σ_k)`.
+
+mod em;
+mod posterior;
+mod wiener;
+
+pub(super) use em::scatter;
+pub use em::{MiniBatchEm, REGULARISER};
+pub use posterior::Posterior;
+pub use wiener::WienerFilter;
+
+use crate::linalg::{Cholesky, Matrix};
+use crate::model_file::{ModelError, ModelFile, Precision};
+use crate::parallel;
+use crate::random::{self, Generator};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mixture {
+    weights: Vec<f32>,
+    factors: Vec<Cholesky>,
+    search: posterior::Search,
+}
+
+impl Mixture {
+    /// `covariance(k)` is positive definite. The weights are positive, and are scaled to sum to one.
+    pub fn new(weights: &[f32], covariance: impl Fn(usize) -> Matrix + Send + Sync) -> Self {
+        Self::from_factors(weights, parallel::map(weights.len(), |k| Cholesky::new(&covariance(k))))
+    }
+
+    fn from_factors(weights: &[f32], factors: Vec<Cholesky>) -> Self {
+        let total: f64 = weights.iter().copied().map(f64::from).sum();
+        let weights: Vec<f32> = weights.iter().map(|&weight| (f64::from(weight) / total) as f32).collect();
+        Self { search: posterior::Search::new(&weights, &factors), weights, factors }
+    }
+
+    pub fn dimension(&self) -> usize {
+        self.factors[0].size()
+    }
+
+    /// `π_k`, one for each component.
+    pub fn weights(&self) -> &[f32] {
+        &self.weights
+    }
+
+    /// `Σ_k`, multiplied out from its factor.
+    pub fn covariance(&self, component: usize) -> Matrix {
+        self.factors[component].covariance()
+    }
+
+    /// The same mixture, with its heaviest component first.
+    pub fn sorted_by_weight(self) -> Self {
+        let mut components: Vec<_> = self.weights.into_iter().zip(self.factors).collect();
+        components.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let (weights, factors): (Vec<_>, _) = components.into_iter().unzip();
+        Self::from_factors(&weights, factors)
+    }
+
+    /// `log p(x)` of each row, in nats.
+    pub fn log_density(&self, patches: &Matrix) -> Vec<f64> {
+        self.posteriors(patches).iter().map(|posterior| posterior.log_density).collect()
+    }
+
+    pub fn sample(&self, count: usize, generator: &mut Generator) -> Matrix {
+        let mut samples = random::normal_matrix(count, self.dimension(), generator);
+        for sample in samples.iter_rows_mut() {
+            self.factors[random::choose(&self.weights, generator)].colour(sample);
+        }
+        samples
+    }
+
+    pub fn sample_component(&self, component: usize, count: usize, generator: &mut Generator) -> Matrix {
+        let mut samples = random::normal_matrix(count, self.dimension(), generator);
+        samples.iter_rows_mut().for_each(|sample| self.factors[component].colour(sample));
+        samples
+    }
+
+    /// Stores Cholesky factors, which stay positive definite in half precision where covariances would not.
+    pub fn store(&self, file: &mut ModelFile) {
+        file.insert_vector("weights", &self.weights);
+        let factors =
+            Matrix::stack(self.factors[0].packed().len(), self.factors.iter().map(Cholesky::packed));
+        file.insert_matrix("factors", &factors, Precision::Half);
+    }
+
+    pub fn load(file: &ModelFile, dimension: usize) -> Result<Self, ModelError> {
+        let (weights, packed) = (super::stored::positive(file, "weights")?, file.matrix("factors")?);
+        let factors: Vec<_> =
+            packed.iter_rows().map_while(|row| Cholesky::from_packed(dimension, row)).collect();
+        let is_whole = factors.len() == packed.rows() && factors.len() == weights.len();
+        ModelError::unless(is_whole, "its factors are not one covariance for each weight")?;
+        Ok(Self::from_factors(&weights, factors))
+    }
+}

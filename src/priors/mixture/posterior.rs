@@ -1,0 +1,140 @@
+//! Which components explain a patch: the E-step, and nearly all of a mixture's running time.
+//!
+//! Most components are hopeless for a given patch, and show it within a few rows of the triangular
+//! solve. So patches of like contrast are tiled together, the components nearest to that contrast go
+//! first, and the rest are abandoned once they cannot come within [`NEGLIGIBLE`] of the best.
+
+use std::f64::consts::TAU;
+
+use super::Mixture;
+use crate::linalg::{Cholesky, Matrix, TILE, Tile, dot};
+use crate::parallel;
+
+/// A component this many nats behind the best has a responsibility under 1e-6, and is left out.
+const NEGLIGIBLE: f32 = 14.0;
+
+/// Patches that go through each component together, while it is in the cache.
+const CHUNK: usize = 8 * TILE;
+
+/// What a mixture makes of one patch.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Posterior {
+    /// `log p(x)`, in nats.
+    pub log_density: f64,
+    /// `(k, p(k | x))` from the most probable down, without the negligible ones.
+    pub responsibilities: Vec<(usize, f32)>,
+}
+
+impl Posterior {
+    /// From `(k, log p(k, x))`, whose largest is `best`.
+    fn new(mut scores: Vec<(usize, f32)>, best: f32) -> Self {
+        scores.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        scores.iter_mut().for_each(|(_, score)| *score = (*score - best).exp());
+        let total: f32 = scores.iter().map(|(_, odds)| odds).sum();
+        scores.iter_mut().for_each(|(_, odds)| *odds /= total);
+        Self { log_density: f64::from(best) + f64::from(total).ln(), responsibilities: scores }
+    }
+
+    pub fn most_probable(&self) -> usize {
+        self.responsibilities.first().map_or(0, |&(component, _)| component)
+    }
+}
+
+/// What the search needs to know of each component.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Search {
+    /// `log p(k, x)` at `x = 0`, which no patch exceeds.
+    peaks: Vec<f32>,
+    /// One over the mixture's variance along each axis. Contrast is `Σ precision × x²`.
+    precisions: Vec<f32>,
+    /// The logarithm of each component's mean contrast.
+    levels: Vec<f32>,
+}
+
+impl Search {
+    pub(super) fn new(weights: &[f32], factors: &[Cholesky]) -> Self {
+        let (count, dimension) = (factors.len(), factors[0].size());
+        let peak = |(&weight, factor): (&f32, &Cholesky)| {
+            (f64::from(weight).ln() - 0.5 * (factor.log_determinant() + dimension as f64 * TAU.ln())) as f32
+        };
+        let variances = Matrix::from_fn(count, dimension, |k, i| dot(factors[k].row(i), factors[k].row(i)));
+        let precisions =
+            Matrix::new(1, count, weights.to_vec()).times(&variances).map(f32::recip).into_data();
+        let levels = variances.iter_rows().map(|variances| dot(variances, &precisions).ln()).collect();
+        Self { peaks: weights.iter().zip(factors).map(peak).collect(), precisions, levels }
+    }
+}
+
+/// A tile of patches, and the components still in the running for any of them.
+struct Contest {
+    patches: Tile,
+    best: [f32; TILE],
+    scores: Vec<(usize, [f32; TILE])>,
+}
+
+impl Mixture {
+    /// The posterior of each row. It does not depend on the other rows.
+    pub fn posteriors(&self, patches: &Matrix) -> Vec<Posterior> {
+        assert_eq!(patches.columns(), self.dimension());
+        let contrasts = parallel::map_chunks(patches.rows(), CHUNK, |rows| {
+            let contrast = |row| {
+                let squares = patches.row(row).iter().zip(&self.search.precisions);
+                (squares.map(|(x, precision)| x * x * precision).sum::<f32>(), row)
+            };
+            rows.map(contrast).collect::<Vec<_>>()
+        });
+        let mut order = contrasts.concat();
+        order.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let chunks =
+            parallel::map_chunks(order.len(), CHUNK, |range| self.search_chunk(patches, &order[range]));
+        let mut posteriors = vec![Posterior::default(); order.len()];
+        for (&(_, row), posterior) in order.iter().zip(chunks.into_iter().flatten()) {
+            posteriors[row] = posterior;
+        }
+        posteriors
+    }
+
+    /// The posteriors of some `(contrast, row)`, which are sorted by contrast.
+    fn search_chunk(&self, patches: &Matrix, chunk: &[(f32, usize)]) -> Vec<Posterior> {
+        let level = chunk[chunk.len() / 2].0.max(f32::MIN_POSITIVE).ln();
+        let mut components: Vec<_> = self.search.levels.iter().map(|l| (l - level).abs()).zip(0..).collect();
+        components.sort_by(|a, b| a.0.total_cmp(&b.0));
+
+        let contest = |rows: &[(f32, usize)]| {
+            let patches = Tile::new(self.dimension(), rows.iter().map(|&(_, row)| patches.row(row)));
+            // Empty lanes are unbeatable, so that they hold nothing up.
+            let best = std::array::from_fn(|lane| if lane < rows.len() { f32::MIN } else { f32::MAX });
+            Contest { patches, best, scores: Vec::new() }
+        };
+        let mut contests: Vec<_> = chunk.chunks(TILE).map(contest).collect();
+        let mut scratch = Tile::empty(self.dimension());
+        for (_, k) in components {
+            let peak: f32 = self.search.peaks[k];
+            for Contest { patches, best, scores } in &mut contests {
+                let limits = best.map(|best| 2.0 * (peak - best + NEGLIGIBLE));
+                let distances = self.factors[k].whiten_tile(patches, &mut scratch, &limits);
+                if distances
+                    .iter()
+                    .zip(&limits)
+                    .fold(false, |near, (distance, limit)| near | (distance <= limit))
+                {
+                    let score = distances.map(|distance| peak - 0.5 * distance);
+                    best.iter_mut().zip(score).for_each(|(best, score)| *best = best.max(score));
+                    scores.push((k, score));
+                }
+            }
+        }
+
+        let mut posteriors = Vec::with_capacity(chunk.len());
+        for Contest { patches, best, scores } in contests {
+            for (lane, &best) in best.iter().enumerate().take(patches.count()) {
+                let scores = scores.iter().map(|(k, score)| (*k, score[lane]));
+                posteriors.push(Posterior::new(
+                    scores.filter(|(_, score)| best - score < NEGLIGIBLE).collect(),
+                    best,
+                ));
+            }
+        }
+        posteriors
+    }
+}

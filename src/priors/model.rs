@@ -1,0 +1,126 @@
+//! A prior as its users meet it: patches of pixels in, bits and pixels out, and a file to keep it in.
+
+use std::f64::consts::LN_2;
+use std::ops::RangeInclusive;
+
+use super::gmm::Gmm;
+use super::{Annealing, Kind, Mixture, Prior};
+use crate::linalg::Matrix;
+use crate::model_file::{ModelError, ModelFile, Provenance};
+use crate::patches::Basis;
+use crate::random;
+
+/// The sides that a patch may have.
+pub const SIDES: RangeInclusive<usize> = 2..=32;
+
+/// Pixels are nominally in [0, 1]. Far larger ones would overflow the densities.
+const LARGEST_PIXEL: f32 = 1e4;
+
+/// Why some numbers cannot be scored or denoised.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum PatchError {
+    #[error("{length} values are not a whole number of {side}x{side} patches.")]
+    Length { length: usize, side: usize },
+    #[error("Value {index} of the patches is {value}. Pixels are finite numbers, on a scale of 0 to 1.")]
+    Pixel { index: usize, value: f32 },
+    #[error("sigma is {0}. It must be from 0 to 255.")]
+    Sigma(f32),
+}
+
+/// One of the ten priors over grey patches of one size.
+pub struct Model {
+    kind: Kind,
+    basis: Basis,
+    prior: Box<dyn Prior>,
+}
+
+impl Model {
+    /// A GMM, from a mixture over the coefficients of `basis`.
+    pub fn from_mixture(basis: Basis, mixture: Mixture) -> Self {
+        assert_eq!(mixture.dimension(), basis.dimension());
+        Self { kind: Kind::Gmm, basis, prior: Box::new(Gmm::new(mixture)) }
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, ModelError> {
+        Self::from_file(&ModelFile::from_bytes(bytes)?)
+    }
+
+    pub fn from_file(file: &ModelFile) -> Result<Self, ModelError> {
+        let kind = file.kind().parse().map_err(|()| ModelError::WrongKind {
+            found: file.kind().into(),
+            expected: "a prior over grey patches, such as \"gmm\",".into(),
+        })?;
+        let side = file.get("side")?;
+        ModelError::unless(SIDES.contains(&side), "its patch side is out of range")?;
+        let basis = Basis::new(side);
+        let prior = Box::new(Gmm::new(Mixture::load(file, basis.dimension())?));
+        Ok(Self { kind, basis, prior })
+    }
+
+    pub fn to_file(&self, provenance: &Provenance) -> ModelFile {
+        let mut file = ModelFile::new(self.kind.name(), provenance);
+        file.set("side", self.side());
+        self.prior.store(&mut file);
+        file
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    pub fn side(&self) -> usize {
+        self.basis.side()
+    }
+
+    /// The coordinates in which [`prior`](Self::prior) works.
+    pub fn basis(&self) -> &Basis {
+        &self.basis
+    }
+
+    pub fn prior(&self) -> &dyn Prior {
+        &*self.prior
+    }
+
+    /// Checks pixels from outside, one patch after another, and puts each patch in a row.
+    pub fn patches(&self, pixels: &[f32]) -> Result<Matrix, PatchError> {
+        let (length, side) = (pixels.len(), self.side());
+        if !length.is_multiple_of(side * side) {
+            return Err(PatchError::Length { length, side });
+        }
+        match pixels.iter().position(|pixel| pixel.is_nan() || pixel.abs() > LARGEST_PIXEL) {
+            Some(index) => Err(PatchError::Pixel { index, value: pixels[index] }),
+            None => Ok(Matrix::stack(side * side, [pixels])),
+        }
+    }
+
+    /// The log likelihood of each patch without its mean, in bits for each of the `side² - 1` dimensions.
+    pub fn log_likelihood(&self, patches: &Matrix, annealing: Annealing) -> Vec<f64> {
+        let nats = self.prior.log_density(&self.basis.project(patches), annealing);
+        nats.into_iter().map(|nats| bits_per_pixel(nats, self.basis.dimension())).collect()
+    }
+
+    /// Removes white noise of standard deviation `sigma`, on the 0-255 scale. Each patch keeps its mean.
+    pub fn denoise(&self, patches: &Matrix, sigma: f32) -> Result<Matrix, PatchError> {
+        if !(0.0..=255.0).contains(&sigma) {
+            return Err(PatchError::Sigma(sigma));
+        }
+        let noisy = self.basis.project(patches);
+        let noise = noisy.zip_map(&self.prior.denoise(&noisy, sigma / 255.0), |noisy, clean| noisy - clean);
+        Ok(patches.zip_map(&self.basis.to_pixels(&noise), |pixel, noise| pixel - noise))
+    }
+
+    /// Patches drawn from the prior. Their means are zero.
+    pub fn sample(&self, count: usize, seed: u64) -> Matrix {
+        self.basis.to_pixels(&self.prior.sample(count, &mut random::seeded(seed)))
+    }
+
+    /// [`Prior::filters`], as pixels.
+    pub fn filters(&self, count: usize) -> Matrix {
+        self.basis.to_pixels(&self.prior.filters(count))
+    }
+}
+
+/// The paper's unit, from the log density of a whole patch.
+pub fn bits_per_pixel(nats: f64, dimension: usize) -> f64 {
+    nats / (LN_2 * dimension as f64)
+}
