@@ -5,6 +5,7 @@
 
 mod gmm;
 mod hais;
+pub mod inspect;
 mod kind;
 mod last_noise;
 mod mixture;

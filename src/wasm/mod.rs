@@ -2,6 +2,10 @@
 
 #[cfg(feature = "engine")]
 mod denoise;
+#[cfg(feature = "engine")]
+mod inspect;
+#[cfg(feature = "engine")]
+mod priors;
 
 use wasm_bindgen::prelude::*;
 

@@ -2,3 +2,5 @@
 
 export { denoise, type Image } from "./denoise/image.ts";
 export type { Options } from "./denoise/options.ts";
+export { type PriorKind, priorKinds } from "./priors/kinds.ts";
+export { type Annealing, loadPrior, type Prior } from "./priors/prior.ts";

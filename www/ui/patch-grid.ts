@@ -35,7 +35,7 @@ export class PatchGrid extends LitElement {
     [role="option"][aria-selected="true"] canvas { outline: 3px solid var(--accent); }
     .grid:focus-visible [aria-selected="true"] canvas { position: relative; box-shadow: 0 0 0 6px var(--ink); }
     small, p { color: var(--muted); font-size: 12px; font-variant-numeric: tabular-nums; }
-    small { display: block; padding: 4px 0; text-align: center; line-height: 1.2; }
+    small { display: block; padding: 4px 0; text-align: center; line-height: 1.2; white-space: pre-line; }
     p { margin: 6px 0 0; }
   `;
 

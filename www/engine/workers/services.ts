@@ -1,3 +1,4 @@
 // What the page can ask of a worker that runs the mathematics. Services are synchronous functions.
 
 export * from "../denoise/service.ts";
+export * from "../priors/service.ts";

@@ -55,7 +55,7 @@ export class Chart extends LitElement {
         <button aria-label="Table of ${spec.title}" aria-pressed=${this.tabulated === true} @click=${this.#toggleTable}>Table</button>
         <button aria-label="CSV of ${spec.title}" @click=${() => saveCsv(spec.title, tableOf(spec))}>CSV</button>
       </header>
-      ${spec.series.length > 1 ? html`<ul>${spec.series.map(legendEntry)}</ul>` : nothing}
+      ${(spec.legend ?? spec.series.length > 1) ? html`<ul>${spec.series.map(legendEntry)}</ul>` : nothing}
       <div class="plot" aria-hidden="true" .style=${`height: ${heightOf(spec)}px`}></div>
       ${this.tabulated ? table(spec) : nothing}
     `;

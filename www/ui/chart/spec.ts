@@ -9,6 +9,8 @@ export type Axis = {
   /** Fix this on a live chart, so that the axis holds still. */
   domain?: readonly [number, number];
   ticks?: readonly number[];
+  /** The order of the categories, if not that in which the series name them. */
+  categories?: readonly string[];
 };
 
 export type Series = {
@@ -36,6 +38,8 @@ export type ChartSpec = {
   rules?: readonly { axis: "x" | "y"; value: number; label?: string }[];
   /** What the error bars are, as a column heading. The default is "Standard error". */
   errorLabel?: string;
+  /** By default there is a legend if there are several series. */
+  legend?: boolean;
   /** In CSS pixels. A chart of categories is as tall as they need. */
   height?: number;
 };
@@ -57,9 +61,10 @@ export function pointsOf({ x, y, error }: Series): Point[] {
   return Array.from(y, (y, index) => ({ x: x?.[index] ?? index + 1, y, error: error?.[index] ?? 0 }));
 }
 
-/** The categories in order of first appearance; none if the x axis is numeric. */
-export function categoriesOf({ series }: ChartSpec): string[] {
-  return [...new Set(series.flatMap(({ x }) => (typeof x?.[0] === "string" ? (x as string[]) : [])))];
+/** There are none if the x axis is numeric. */
+export function categoriesOf({ x, series }: ChartSpec): string[] {
+  const named = series.flatMap(({ x }) => (typeof x?.[0] === "string" ? (x as string[]) : []));
+  return [...new Set(x.categories ?? named)];
 }
 
 export function heightOf(spec: ChartSpec): number {

@@ -1,0 +1,241 @@
+//! A mixture's components in order of weight, and what they make of a patch.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::orientation::{Orientation, StructureTensor};
+use crate::linalg::{Eigen, Matrix, dot};
+use crate::patches::Basis;
+use crate::priors::last_noise::LastNoise;
+use crate::priors::{Annealing, Kind, Mixture, Model, WienerFilter};
+use crate::random;
+
+/// How many eigenvectors of a component are kept to look at.
+const MOST_EIGENVECTORS: usize = 64;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("This model is of kind \"{0}\", which has no components to show. Choose a Gaussian mixture.")]
+pub struct NotAMixture(Kind);
+
+/// One component at a glance.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Portrait {
+    pub weight: f32,
+    /// The root mean square of a pixel.
+    pub deviation: f32,
+    pub orientation: Orientation,
+    /// The first eigenvector, as pixels.
+    pub pattern: Vec<f32>,
+}
+
+/// The principal axes of a Gaussian, strongest first.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Axes {
+    /// The standard deviation along every axis.
+    pub spectrum: Vec<f32>,
+    /// The leading axes, as pixels.
+    pub eigenvectors: Matrix,
+}
+
+impl Axes {
+    pub(super) fn new(covariance: &Matrix, basis: &Basis, count: usize) -> Self {
+        let Eigen { values, vectors } = Eigen::new(covariance);
+        Self {
+            spectrum: values.iter().map(|variance| variance.max(0.0).sqrt()).collect(),
+            eigenvectors: basis.to_pixels(&vectors.select(0..count.min(values.len()))),
+        }
+    }
+
+    /// The root mean square of a pixel.
+    pub fn deviation(&self) -> f32 {
+        (dot(&self.spectrum, &self.spectrum) / self.eigenvectors.columns() as f32).sqrt()
+    }
+}
+
+/// How the approximate MAP filter treats one noisy patch.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Explanation {
+    /// `p(k | y)` for every rank.
+    pub responsibilities: Vec<f32>,
+    /// The rank of the most responsible component.
+    pub component: usize,
+    /// `λ / (λ + σ²)` along each of its eigenvectors.
+    pub gains: Vec<f32>,
+    pub denoised: Vec<f32>,
+}
+
+/// Components are named by their rank in weight, from 0. Every `sigma` is on the 0-255 scale.
+pub struct Components {
+    model: Rc<Model>,
+    /// The mixture's index of each rank, and the inverse.
+    indices: Vec<usize>,
+    ranks: Vec<usize>,
+    axes: Vec<OnceCell<Axes>>,
+    filter: LastNoise<WienerFilter>,
+}
+
+impl Components {
+    pub fn new(model: Rc<Model>) -> Result<Self, NotAMixture> {
+        let weights = model.prior().components().ok_or(NotAMixture(model.kind()))?.weights();
+        let mut indices: Vec<usize> = (0..weights.len()).collect();
+        indices.sort_by(|&a, &b| weights[b].total_cmp(&weights[a]));
+        let mut ranks = indices.clone();
+        ranks.sort_by_key(|&rank| indices[rank]);
+        Ok(Self { axes: vec![OnceCell::new(); ranks.len()], model, indices, ranks, filter: LastNoise::new() })
+    }
+
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    fn mixture(&self) -> &Mixture {
+        self.model.prior().components().expect("checked on construction")
+    }
+
+    fn filter(&self, sigma: f32) -> Arc<WienerFilter> {
+        self.filter.get(sigma, || WienerFilter::white(self.mixture(), sigma / 255.0))
+    }
+
+    pub fn portraits(&self) -> Vec<Portrait> {
+        let (mixture, basis) = (self.mixture(), self.model.basis());
+        let tensor = StructureTensor::new(basis);
+        let portrait = |&index: &usize| {
+            let covariance = mixture.covariance(index);
+            let variance: f32 = (0..covariance.rows()).map(|axis| covariance[(axis, axis)]).sum();
+            Portrait {
+                weight: mixture.weights()[index],
+                deviation: variance.sqrt() / basis.side() as f32,
+                orientation: tensor.orientation(&covariance),
+                pattern: basis.to_pixels(&first_eigenvector(&covariance)).into_data(),
+            }
+        };
+        self.indices.iter().map(portrait).collect()
+    }
+
+    pub fn axes(&self, rank: usize) -> &Axes {
+        let covariance = || self.mixture().covariance(self.indices[rank]);
+        self.axes[rank].get_or_init(|| Axes::new(&covariance(), self.model.basis(), MOST_EIGENVECTORS))
+    }
+
+    /// Patches of pixels drawn from one component.
+    pub fn sample(&self, rank: usize, count: usize, seed: u64) -> Matrix {
+        let samples = self.mixture().sample_component(self.indices[rank], count, &mut random::seeded(seed));
+        self.model.basis().to_pixels(&samples)
+    }
+
+    /// The rank of the component of `other` that takes most responsibility for this component's samples.
+    pub fn nearest(&self, rank: usize, other: &Self) -> usize {
+        let samples = self.mixture().sample_component(self.indices[rank], 256, &mut random::seeded(0));
+        let mut shares = vec![0.0; other.ranks.len()];
+        for posterior in other.mixture().posteriors(&samples) {
+            posterior.responsibilities.iter().for_each(|&(index, share)| shares[other.ranks[index]] += share);
+        }
+        (0..shares.len()).max_by(|&a, &b| f32::total_cmp(&shares[a], &shares[b])).unwrap_or(0)
+    }
+
+    /// The rank of the most responsible component for each noisy patch.
+    pub fn classify(&self, noisy: &Matrix, sigma: f32) -> Vec<usize> {
+        let posteriors = self.filter(sigma).noisy().posteriors(&self.model.basis().project(noisy));
+        posteriors.iter().map(|posterior| self.ranks[posterior.most_probable()]).collect()
+    }
+
+    /// `noisy` holds one patch.
+    pub fn explain(&self, noisy: &Matrix, sigma: f32) -> Explanation {
+        let (basis, filter) = (self.model.basis(), self.filter(sigma));
+        let coefficients = basis.project(noisy);
+        let posterior = filter.noisy().posteriors(&coefficients).remove(0);
+        let mut responsibilities = vec![0.0; self.ranks.len()];
+        for &(index, responsibility) in &posterior.responsibilities {
+            responsibilities[self.ranks[index]] = responsibility;
+        }
+        let component = self.ranks[posterior.most_probable()];
+        let gain = |deviation: &f32| 1.0 / (1.0 + (sigma / 255.0 / deviation).powi(2));
+        let removed = basis.to_pixels(&coefficients.zip_map(&filter.denoise(&coefficients), |a, b| a - b));
+        Explanation {
+            responsibilities,
+            component,
+            gains: self.axes(component).spectrum.iter().map(gain).collect(),
+            denoised: noisy.zip_map(&removed, |pixel, noise| pixel - noise).into_data(),
+        }
+    }
+
+    /// The bits for each pixel that an ideal code would spend on each patch, at 255 steps from black to white.
+    pub fn surprise(&self, patches: &Matrix) -> Vec<f32> {
+        let likelihoods = self.model.log_likelihood(patches, Annealing::default());
+        likelihoods.into_iter().map(|bits| (255_f64.log2() - bits) as f32).collect()
+    }
+}
+
+/// Power iteration from the first eigenvector of the lowest frequencies, which is nearly the answer.
+/// Full decompositions of 200 components would take seconds at 16x16.
+fn first_eigenvector(covariance: &Matrix) -> Matrix {
+    let low = covariance.rows().min(28);
+    let start = Eigen::new(&covariance.view().block(0..low, 0..low).to_matrix()).vectors;
+    let mut vector = start.row(0).to_vec();
+    vector.resize(covariance.rows(), 0.0);
+    for _ in 0..16 {
+        let next: Vec<f32> = covariance.iter_rows().map(|row| dot(row, &vector)).collect();
+        let length = dot(&next, &next).sqrt();
+        vector = next.iter().map(|entry| entry / length).collect();
+    }
+    Matrix::new(1, vector.len(), vector)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Two diagonal components over 2x2 patches, the lighter one first.
+    fn components(variances: [[f32; 3]; 2]) -> Components {
+        let covariance = |k: usize| Matrix::from_fn(3, 3, |i, j| f32::from(i == j) * variances[k][i]);
+        let model = Model::from_mixture(Basis::new(2), Mixture::new(&[0.25, 0.75], covariance));
+        Components::new(Rc::new(model)).unwrap()
+    }
+
+    fn assert_close(values: &[f32], expected: &[f32]) {
+        assert!(
+            values.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-4),
+            "{values:?} is not {expected:?}"
+        );
+    }
+
+    #[test]
+    fn portraits_come_heaviest_first() {
+        let components = components([[0.01, 0.14, 0.01], [0.02, 0.01, 0.01]]);
+        let portraits = components.portraits();
+        assert_close(
+            &[portraits[0].weight, portraits[0].deviation, portraits[1].deviation],
+            &[0.75, 0.1, 0.2],
+        );
+        assert_close(&portraits[1].pattern, &[0.5, 0.5, -0.5, -0.5]);
+        assert_close(&portraits[1].pattern, components.axes(1).eigenvectors.row(0));
+        assert_close(&[components.axes(1).deviation()], &[0.2]);
+    }
+
+    #[test]
+    fn a_patch_is_explained_as_by_hand() {
+        // With a noise variance of 0.04, the noisy variances are (0.2, 0.08, 0.05) and 0.05 throughout.
+        let components = components([[0.16, 0.04, 0.01], [0.01; 3]]);
+        let patch = Matrix::new(1, 4, vec![0.8, 0.2, 0.8, 0.2]);
+        let explanation = components.explain(&patch, 51.0);
+        let odds = 1.0 / 3.0 / (4.0_f32 * 1.6).sqrt() * (0.18_f32 * (20.0 - 5.0)).exp();
+        assert_close(&explanation.responsibilities, &[1.0 / (1.0 + odds), odds / (1.0 + odds)]);
+        assert_eq!((explanation.component, components.classify(&patch, 51.0)), (1, vec![1]));
+        assert_close(&explanation.gains, &[0.8, 0.5, 0.2]);
+        assert_close(&explanation.denoised, &[0.74, 0.26, 0.74, 0.26]);
+    }
+
+    #[test]
+    fn the_nearest_component_has_the_same_shape() {
+        let learned = components([[0.1, 0.001, 0.01], [0.001, 0.1, 0.01]]);
+        let other = components([[0.002, 0.08, 0.01], [0.12, 0.002, 0.01]]);
+        assert_eq!([learned.nearest(0, &other), learned.nearest(1, &other)], [1, 0]);
+    }
+
+    #[test]
+    fn a_flat_patch_costs_what_one_step_of_the_peak_density_does() {
+        let surprise = components([[0.01; 3]; 2]).surprise(&Matrix::zeros(1, 4));
+        assert_close(&surprise, &[(25.5 * std::f32::consts::TAU.sqrt()).log2()]);
+    }
+}

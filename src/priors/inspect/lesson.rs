@@ -1,0 +1,135 @@
+//! A small mixture learning from one photo, with a record of how well it does after each step.
+
+use super::Axes;
+use crate::linalg::Matrix;
+use crate::model_file::Provenance;
+use crate::patches::{self, Basis};
+use crate::priors::{MiniBatchEm, Mixture, Model, REGULARISER, bits_per_pixel};
+use crate::{Image, random};
+
+const BATCH: usize = 4000;
+
+/// Its state depends only on its photo, settings, seed and number of steps.
+pub struct Lesson {
+    batches: Batches,
+    /// The patches that every step is scored on. They come from the same photo as the batches.
+    test: Matrix,
+    em: MiniBatchEm,
+    bits: Vec<f64>,
+}
+
+struct Batches {
+    photo: [Image; 1],
+    basis: Basis,
+    seed: u64,
+}
+
+impl Batches {
+    fn draw(&self, stream: u64) -> Matrix {
+        let generator = &mut random::stream(self.seed, stream);
+        self.basis.project(&patches::draw(&self.photo, self.basis.side(), BATCH, generator))
+    }
+
+    fn start(&self, components: usize) -> MiniBatchEm {
+        MiniBatchEm::new(&self.draw(0), components, REGULARISER)
+    }
+}
+
+impl Lesson {
+    /// `photo` is grey, and holds at least one patch.
+    pub fn new(photo: Image, side: usize, components: usize, seed: u64) -> Self {
+        let batches = Batches { photo: [photo], basis: Basis::new(side), seed };
+        let (test, em) = (batches.draw(u64::MAX), batches.start(components));
+        Self { bits: vec![score(em.mixture(), &test)], batches, test, em }
+    }
+
+    /// Takes one step if fewer than `steps` have been taken, and starts again if more have.
+    pub fn step_towards(&mut self, steps: usize) {
+        if steps < self.steps() {
+            self.em = self.batches.start(self.weights().len());
+            self.bits.truncate(1);
+        } else if steps > self.steps() {
+            self.em.step(&self.batches.draw(self.steps() as u64 + 1));
+            self.bits.push(score(self.em.mixture(), &self.test));
+        }
+    }
+
+    pub fn steps(&self) -> usize {
+        self.em.steps()
+    }
+
+    /// The log likelihood in bits/pixel, at the start and after each step.
+    pub fn bits(&self) -> &[f64] {
+        &self.bits
+    }
+
+    /// The same score for a single Gaussian.
+    pub fn gaussian_bits(&self) -> f64 {
+        score(self.batches.start(1).mixture(), &self.test)
+    }
+
+    /// Components keep their places from step to step.
+    pub fn weights(&self) -> &[f32] {
+        self.em.mixture().weights()
+    }
+
+    /// Each component's axes, with `count` eigenvectors.
+    pub fn axes(&self, count: usize) -> Vec<Axes> {
+        let axes = |k| Axes::new(&self.em.mixture().covariance(k), &self.batches.basis, count);
+        (0..self.weights().len()).map(axes).collect()
+    }
+
+    /// The model file. It does not name the photo, whose name may be private.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let provenance = Provenance {
+            data: "One photo, in grey".into(),
+            terms: "Those of the photo".into(),
+            command: format!(
+                r#"<patchprior-mixture view="train" count="{}" steps="{}">"#,
+                self.weights().len(),
+                self.steps()
+            ),
+            seed: self.batches.seed,
+        };
+        let mixture = self.em.mixture().clone().sorted_by_weight();
+        Model::from_mixture(self.batches.basis.clone(), mixture).to_file(&provenance).to_bytes()
+    }
+}
+
+fn score(mixture: &Mixture, patches: &Matrix) -> f64 {
+    let nats = mixture.log_density(patches).iter().sum::<f64>() / patches.rows() as f64;
+    bits_per_pixel(nats, patches.columns())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// White noise, whose standard deviation is 0.02 in the top quarter and 0.2 below.
+    fn lesson() -> Lesson {
+        let generator = &mut random::seeded(1);
+        let pixel = |index| random::normal(generator) * if index < 100 * 100 { 0.02 } else { 0.2 };
+        let photo = Image { data: (0..100 * 400).map(pixel).collect(), width: 100, height: 400, channels: 1 };
+        Lesson::new(photo, 3, 2, 7)
+    }
+
+    #[test]
+    fn two_kinds_of_noise_are_told_apart() {
+        let mut lesson = lesson();
+        (0..30).for_each(|_| lesson.step_towards(25));
+        assert_eq!((lesson.steps(), lesson.bits().len()), (25, 26));
+        assert!((lesson.weights()[0] - 0.25).abs() < 0.02);
+        let axes = lesson.axes(1);
+        assert!((axes[0].spectrum[4] - 0.02).abs() < 0.002 && (axes[1].spectrum[4] - 0.2).abs() < 0.01);
+        assert!(lesson.bits()[25] > lesson.gaussian_bits() + 0.4);
+    }
+
+    #[test]
+    fn going_back_repeats_the_same_steps() {
+        let (mut direct, mut roundabout) = (lesson(), lesson());
+        direct.step_towards(1);
+        [2, 2, 1, 1].into_iter().for_each(|steps| roundabout.step_towards(steps));
+        assert_eq!((direct.bits(), direct.to_bytes()), (roundabout.bits(), roundabout.to_bytes()));
+        assert_eq!(Model::from_bytes(&direct.to_bytes()).unwrap().side(), 3);
+    }
+}

@@ -1,0 +1,54 @@
+/** Choosing a component, and what the views show of one. */
+import { html, nothing } from "lit";
+import type { Series } from "../../ui/chart/chart.ts";
+import "../../ui/chart/chart.ts";
+import type { Model } from "../patches/models.ts";
+import { inLevels, percent } from "../patches/sheets.ts";
+import type { Mixture, MixtureFigure } from "./element.ts";
+import { mostComponents } from "./fields.ts";
+
+/** The chosen component's index, within the components that this mixture has. */
+export function chosenIn(mixture: Mixture, figure: MixtureFigure): number {
+  return Math.min(figure.state.component, mixture.weights.length) - 1;
+}
+
+/** The spectrum and leading eigenvectors of one component. */
+export async function axesOf(model: Model, index: number, count: number) {
+  return (await model.components()).axes(index, count);
+}
+
+export function chooser(figure: MixtureFigure, mixture: Mixture) {
+  const { side, weights, portraits } = mixture;
+  if (!figure.shows("component")) return nothing;
+  const patches =
+    weights.length > mostComponents ? portraits.subarray(0, mostComponents * side ** 2) : portraits;
+  return html`<div class="stack tight">
+    <h3>${weights.length} components <span class="caption">heaviest first</span></h3>
+    <patchprior-patches quiet label="Components, heaviest first" .patches=${patches} .side=${side}
+      .selected=${chosenIn(mixture, figure)} .style=${`--patch-size: ${weights.length > 64 ? 24 : 52}px`}
+      .describe=${(index: number) => `Component ${index + 1}, weight ${percent(weights[index])}`}
+      @choose=${({ detail }: CustomEvent<number>) => figure.set({ component: detail + 1 })}></patchprior-patches>
+    <p class="caption">Each is shown by its first eigenvector, stretched to fill the grey scale.</p>
+  </div>`;
+}
+
+/** The chooser beside `detail`, or `detail` alone where the chooser is hidden. */
+export function besideChooser(figure: MixtureFigure, mixture: Mixture, detail: unknown) {
+  return html`<div class=${figure.shows("component") ? "split" : ""} .style=${"--left: 0.62fr"}>
+    ${chooser(figure, mixture)}<div class="stack">${detail}</div>
+  </div>`;
+}
+
+export function spectrumChart(spectra: Record<string, Float32Array>) {
+  const series = Object.entries(spectra).map(([name, deviations], index): Series => {
+    return { name, y: inLevels(deviations), dashed: index > 0 };
+  });
+  const y = {
+    label: "Standard deviation",
+    unit: "grey levels",
+    log: true,
+    domain: [0.5, 1000],
+    ticks: [1, 10, 100, 1000],
+  };
+  return html`<patchprior-chart .spec=${{ title: "Spectrum", x: { label: "Eigenvector" }, y, series, height: 190 }}></patchprior-chart>`;
+}
