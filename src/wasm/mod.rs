@@ -6,6 +6,9 @@ mod denoise;
 mod inspect;
 #[cfg(feature = "engine")]
 mod priors;
+mod memory;
+#[cfg(feature = "photo")]
+mod photo;
 
 use wasm_bindgen::prelude::*;
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use image::{ImageFormat, ImageReader};
 use patchprior::{Image, parallel, patches};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Channels {
@@ -14,18 +14,18 @@ pub enum Channels {
     Colour,
 }
 
-/// Every file under `folder` that is not hidden, sorted by name.
-pub fn files(folder: &Path) -> Result<Vec<PathBuf>> {
+/// Every file under `folder` that is not hidden, sorted by name, with an error for each unreadable entry.
+pub fn walk(folder: &Path) -> impl Iterator<Item = walkdir::Result<PathBuf>> {
+    let is_hidden = |entry: &DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-    let is_hidden = |entry: &walkdir::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
-    let mut files = Vec::new();
-    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry)) {
-        let entry = entry.map_err(std::io::Error::from).context("Cannot list the images")?;
-        if entry.file_type().is_file() {
-            files.push(entry.into_path());
-        }
-    }
-    Ok(files)
+    walk.filter_entry(move |entry| entry.depth() == 0 || !is_hidden(entry))
+        .filter(|entry| entry.as_ref().map_or(true, |entry| entry.file_type().is_file()))
+        .map(|entry| entry.map(DirEntry::into_path))
+}
+
+/// The files of [`walk`], or its first error.
+pub fn files(folder: &Path) -> Result<Vec<PathBuf>> {
+    walk(folder).collect::<Result<_, _>>().map_err(std::io::Error::from).context("Cannot list the images")
 }
 
 /// The images under `folder`, in order of name. There is at least one, and each holds a patch of `side`.

@@ -1,5 +1,6 @@
 //! The command line: one module for each command.
 
+mod denoise;
 mod images;
 mod output;
 mod progress;
@@ -24,6 +25,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Remove the noise from photos, and change nothing else
+    Denoise(denoise::Arguments),
     /// Train a model on a folder of images
     #[command(subcommand)]
     Train(train::Model),
@@ -32,6 +35,7 @@ enum Command {
 fn run(arguments: Arguments) -> Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.map_or(0, usize::from)).build_global()?;
     match arguments.command {
+        Command::Denoise(arguments) => denoise::run(&arguments),
         Command::Train(model) => train::run(model),
     }
 }

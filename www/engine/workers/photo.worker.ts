@@ -1,6 +1,7 @@
 // The script of the worker that holds one photo.
 
 import { initSync } from "#wasm/photo";
+import * as services from "../photo/service.ts";
 import { serve } from "./serve.ts";
 
-serve({}, initSync);
+serve(services, initSync);

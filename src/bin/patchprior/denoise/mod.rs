@@ -1,0 +1,141 @@
+//! `patchprior denoise`: photos one after another, each on every core.
+
+mod plan;
+
+use std::fs;
+use std::path::PathBuf;
+use std::sync::RwLock;
+
+use anyhow::{Context, Result, ensure};
+use indicatif::ProgressBar;
+use patchprior::denoise::{Denoiser, NoiseModel, Quality, Settings, survey, tiles};
+use patchprior::photo::{OutputFormat, Photo, SaveOptions};
+use rayon::prelude::*;
+
+use crate::{output, progress};
+use plan::{Job, Plan};
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub struct Arguments {
+    /// Photos, or folders to search for them
+    #[arg(required = true, value_name = "PHOTO_OR_FOLDER")]
+    inputs: Vec<PathBuf>,
+    /// A folder for the results, or a file for one photo [default: NAME-denoised beside each photo]
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    /// Replace files that exist
+    #[arg(long)]
+    overwrite: bool,
+    /// The format to save [default: JPEG, PNG and TIFF keep theirs; the others become PNG]
+    #[arg(long)]
+    format: Option<OutputFormat>,
+    /// Leave out where each photo was taken
+    #[arg(long)]
+    remove_location: bool,
+    /// How much time to spend
+    #[arg(long, value_enum, default_value_t = Settings::default().quality)]
+    quality: Quality,
+    /// Scales the noise's standard deviation, from 0 to 4
+    #[arg(long, value_name = "FACTOR", default_value_t = Settings::default().strength)]
+    strength: f32,
+    /// Scales it again for colour alone, from 0 to 4
+    #[arg(long, alias = "color-strength", value_name = "FACTOR")]
+    #[arg(default_value_t = Settings::default().colour_strength)]
+    colour_strength: f32,
+    /// The share of the brightness noise to put back, from 0 to 1
+    #[arg(long, value_name = "SHARE", default_value_t = Settings::default().grain)]
+    grain: f32,
+    /// Known white noise, from 0 to 255 [default: the noise is estimated for each photo]
+    #[arg(long, value_name = "LEVEL", value_parser = parse_sigma)]
+    sigma: Option<f32>,
+    /// A Gaussian mixture to use instead of the built-in photo prior
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+}
+
+impl Arguments {
+    fn settings(&self) -> Settings {
+        let &Self { quality, strength, colour_strength, grain, .. } = self;
+        Settings { quality, strength, colour_strength, grain }
+    }
+}
+
+fn parse_sigma(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|sigma| (0.0..=255.0).contains(sigma)).ok_or("it must be between 0 and 255")
+}
+
+/// A file that fails is reported, and the rest go on.
+pub fn run(arguments: &Arguments) -> Result<()> {
+    arguments.settings().check()?;
+    let denoiser = match &arguments.model {
+        Some(path) => {
+            let open = || anyhow::Ok(Denoiser::new(&fs::read(path)?)?);
+            open().with_context(|| format!("Cannot use the model {}", path.display()))?
+        }
+        None => Denoiser::bundled(),
+    };
+    let Plan { jobs, skipped } = Plan::new(arguments)?;
+    for (path, reason) in skipped {
+        eprintln!("{}: skipped, as {reason}", path.display());
+    }
+    ensure!(!jobs.is_empty(), "No photos were found");
+
+    let (count, mut failures) = (jobs.len(), 0);
+    for (number, (input, job)) in (1..).zip(jobs) {
+        let label = format!("[{number}/{count}] {}", input.display());
+        match job.and_then(|job| denoise_file(&job, &denoiser, arguments, &label)) {
+            Ok(report) => eprintln!("{label} -> {report}"),
+            Err(error) => {
+                eprintln!("{label} failed: {error:#}");
+                failures += 1;
+            }
+        }
+    }
+    ensure!(failures == 0, "{failures} of {count} failed");
+    Ok(())
+}
+
+/// Gives the result's name and the noise that was found, then a line for each notice.
+fn denoise_file(job: &Job, denoiser: &Denoiser, arguments: &Arguments, label: &str) -> Result<String> {
+    let bar = progress::bar(label, 1);
+    let mut photo = Photo::open(&fs::read(&job.input)?)?;
+    if let Some(folder) = job.output.parent() {
+        fs::create_dir_all(folder).with_context(|| format!("Cannot make the folder {}", folder.display()))?;
+    }
+    output::check(&job.output, arguments.overwrite)?;
+    let noise = denoise_photo(&mut photo, denoiser, arguments, &bar)?;
+
+    bar.set_message("saving");
+    let options = SaveOptions { format: Some(job.format), remove_location: arguments.remove_location };
+    let mut file = Vec::new();
+    photo.encode(options, &mut file)?;
+    output::write(&job.output, &file, arguments.overwrite)?;
+
+    let slight = if noise.is_slight() && arguments.sigma.is_none() { ", very little" } else { "" };
+    let mut report = format!("{} (noise {:.1}{slight})", job.output.display(), noise.sigma());
+    let notices = photo.info().notices.into_iter().chain(photo.losses(options));
+    report.extend(notices.map(|notice| format!("\n  {notice}")));
+    Ok(report)
+}
+
+fn denoise_photo(
+    photo: &mut Photo,
+    denoiser: &Denoiser,
+    arguments: &Arguments,
+    bar: &ProgressBar,
+) -> Result<NoiseModel> {
+    let (size, settings) = (photo.bounds(), arguments.settings());
+    let windows = survey(size.width, size.height).into_iter().map(|rect| photo.read(rect));
+    let noise = denoiser.estimate(&windows.collect::<Result<Vec<_>, _>>()?, arguments.sigma)?;
+    let (tiles, photo) = (tiles(size.width, size.height, settings.quality, None), RwLock::new(photo));
+    bar.set_length(tiles.len() as u64);
+    tiles.into_par_iter().try_for_each(|tile| {
+        let source = photo.read().expect("no thread has panicked").read(tile.source)?;
+        let clean = denoiser.denoise_tile(&source, tile, &noise, &settings)?;
+        photo.write().expect("no thread has panicked").write(tile.target, &clean.data)?;
+        bar.inc(1);
+        anyhow::Ok(())
+    })?;
+    Ok(noise)
+}

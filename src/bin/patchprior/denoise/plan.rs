@@ -1,0 +1,166 @@
+//! Which files to denoise, and a name for each result that no other result or photo has.
+
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf, is_separator};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::ValueEnum;
+use image::ImageFormat;
+use patchprior::photo::{Error, Format, OutputFormat};
+
+use super::Arguments;
+use crate::images;
+
+const SUFFIX: &str = "-denoised";
+
+pub struct Job {
+    pub input: PathBuf,
+    pub output: PathBuf,
+    pub format: OutputFormat,
+}
+
+#[derive(Default)]
+pub struct Plan {
+    /// Each photo, with its job or the reason that it has none.
+    pub jobs: Vec<(PathBuf, Result<Job>)>,
+    /// The other files in the folders, with the reason for each.
+    pub skipped: Vec<(PathBuf, &'static str)>,
+}
+
+/// A photo, and its path from the folder that the user named.
+struct Found {
+    path: PathBuf,
+    relative: PathBuf,
+    format: Result<Format>,
+}
+
+impl Plan {
+    pub fn new(arguments: &Arguments) -> Result<Self> {
+        let mut plan = Self::default();
+        if let Some(job) = single_job(arguments)? {
+            let checked = sniff(&job.input);
+            plan.jobs.push((job.input.clone(), checked.and(Ok(job))));
+            return Ok(plan);
+        }
+        let mut photos = Vec::new();
+        for input in &arguments.inputs {
+            plan.search(input, arguments.output.as_deref(), &mut photos);
+        }
+        let mut taken = HashSet::new();
+        photos.retain(|photo| taken.insert(identity(&photo.path)));
+        // From here on, names that differ only in case are one, as they are on most disks.
+        let mut taken = taken.iter().map(|path| folded(path)).collect();
+        for Found { path, relative, format } in photos {
+            let job = format.and_then(|format| {
+                let format = arguments.format.unwrap_or(format.output());
+                let output = match &arguments.output {
+                    Some(folder) => claim(&path, &folder.join(relative), "", format, &mut taken),
+                    None => claim(&path, &path, SUFFIX, format, &mut taken),
+                };
+                Ok(Job { input: path.clone(), output: output?, format })
+            });
+            plan.jobs.push((path, job));
+        }
+        Ok(plan)
+    }
+
+    /// Adds a file that was named, or else the photos in a folder, apart from earlier results.
+    fn search(&mut self, input: &Path, output: Option<&Path>, photos: &mut Vec<Found>) {
+        if !input.is_dir() {
+            let relative = input.file_name().unwrap_or_default().into();
+            return photos.push(Found { path: input.into(), relative, format: sniff(input) });
+        }
+        let results = output.map(identity).filter(|results| !identity(input).starts_with(results));
+        for entry in images::walk(input) {
+            let path = match entry {
+                Ok(path) => path,
+                Err(error) => {
+                    self.jobs.push((error.path().unwrap_or(input).into(), Err(anyhow!("{error}"))));
+                    continue;
+                }
+            };
+            let format = sniff(&path);
+            let is_result = match output {
+                Some(_) => results.as_ref().is_some_and(|results| identity(&path).starts_with(results)),
+                None => path.file_stem().is_some_and(|stem| stem.to_string_lossy().ends_with(SUFFIX)),
+            };
+            if is_result {
+                self.skipped.push((path, "it is an earlier result"));
+            } else if format.as_ref().is_err_and(|error| error.is::<Error>()) && !has_image_name(&path) {
+                self.skipped.push((path, "it is not a JPEG, PNG, WebP, TIFF, BMP or GIF"));
+            } else {
+                let relative = path.strip_prefix(input).unwrap_or(&path).into();
+                photos.push(Found { path, relative, format });
+            }
+        }
+    }
+}
+
+/// The one job, if `--output` names a file and not a folder.
+fn single_job(arguments: &Arguments) -> Result<Option<Job>> {
+    let names_file = |path: &&PathBuf| {
+        let names_folder = path.is_dir() || path.to_string_lossy().ends_with(is_separator);
+        !names_folder && (path.is_file() || has_image_name(path))
+    };
+    let Some(output) = arguments.output.as_ref().filter(names_file) else { return Ok(None) };
+    let (name, input) = (output.display(), &arguments.inputs[0]);
+    ensure!(
+        arguments.inputs.len() == 1 && !input.is_dir(),
+        "{name} is one file. Name a folder for many photos"
+    );
+    let format =
+        named_format(output).with_context(|| format!("Cannot save {name}. End it in .jpg, .png or .tif"))?;
+    ensure!(arguments.format.is_none_or(|chosen| chosen == format), "{name} does not match --format");
+    Ok(Some(Job { input: input.clone(), output: output.clone(), format }))
+}
+
+/// Takes a name like `pattern` for the result of `input`. If a.webp finds a.png taken, it gets a.webp.png.
+fn claim(
+    input: &Path,
+    pattern: &Path,
+    suffix: &str,
+    format: OutputFormat,
+    taken: &mut HashSet<String>,
+) -> Result<PathBuf> {
+    let own = pattern.extension().filter(|_| named_format(pattern) == Some(format));
+    let extension = own.unwrap_or(format.extension().as_ref());
+    let stems = [pattern.file_stem(), pattern.file_name().filter(|_| own.is_none())];
+    let mut names = stems.into_iter().flatten().map(|stem| {
+        pattern.with_file_name(OsString::from_iter([stem, suffix.as_ref(), ".".as_ref(), extension]))
+    });
+    // A photo may be replaced by its own result, if the user allows overwriting, but never by another's.
+    let name = names.find(|name| identity(name) == identity(input) || taken.insert(folded(&identity(name))));
+    name.context("Its result would have the name of another photo. Denoise it on its own, with --output")
+}
+
+fn sniff(path: &Path) -> Result<Format> {
+    let mut signature = Vec::new();
+    File::open(path)?.take(Format::SIGNATURE_LENGTH as u64).read_to_end(&mut signature)?;
+    Ok(Format::sniff(&signature)?)
+}
+
+fn has_image_name(path: &Path) -> bool {
+    let is_heif = |extension: OsString| extension == "heic" || extension == "heif";
+    ImageFormat::from_path(path).is_ok()
+        || path.extension().is_some_and(|end| is_heif(end.to_ascii_lowercase()))
+}
+
+fn named_format(path: &Path) -> Option<OutputFormat> {
+    OutputFormat::from_str(path.extension()?.to_str()?, true).ok()
+}
+
+/// One spelling for each place in a folder, whether or not there is a file there yet.
+fn identity(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or(path.into());
+    let mut folders = path.ancestors().filter(|ancestor| ancestor.is_dir());
+    let real =
+        folders.find_map(|folder| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?)));
+    real.unwrap_or(path.clone())
+}
+
+fn folded(path: &Path) -> String {
+    path.to_string_lossy().to_lowercase()
+}

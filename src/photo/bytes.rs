@@ -1,0 +1,41 @@
+//! Reading binary structures without ever running off their end.
+
+/// The unread part of a structure.
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    pub rest: &'a [u8],
+    big_endian: bool,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(bytes: &'a [u8], big_endian: bool) -> Self {
+        Self { rest: bytes, big_endian }
+    }
+
+    pub fn big_endian(bytes: &'a [u8]) -> Self {
+        Self::new(bytes, true)
+    }
+
+    pub fn take(&mut self, length: usize) -> Option<&'a [u8]> {
+        self.rest.split_off(..length)
+    }
+
+    /// An unsigned integer of `size` bytes.
+    pub fn number(&mut self, size: usize) -> Option<usize> {
+        let bytes = self.take(size)?;
+        let push = |number: usize, &byte: &u8| Some(number.checked_mul(256)? + usize::from(byte));
+        if self.big_endian { bytes.iter().try_fold(0, push) } else { bytes.iter().rev().try_fold(0, push) }
+    }
+
+    /// The bytes before the next zero, which is skipped.
+    pub fn until_zero(&mut self) -> Option<&'a [u8]> {
+        let text = self.take(self.rest.iter().position(|&byte| byte == 0)?)?;
+        self.take(1).and(Some(text))
+    }
+}
+
+/// Whether `text` occurs in `bytes`.
+pub fn contains(bytes: &[u8], text: &str) -> bool {
+    let text = text.as_bytes();
+    bytes.windows(text.len()).any(|window| window[0] == text[0] && window == text)
+}

@@ -1,0 +1,90 @@
+//! Colour management. A photo is denoised in its own colours; only the preview and CMYK are converted.
+
+use std::sync::Arc;
+
+use moxcms::{ColorProfile, DataColorSpace, Layout, Transform16BitExecutor};
+
+use super::Notice;
+use super::plane::{Plane, to_byte, to_word};
+
+/// The conversion from one ICC profile to sRGB.
+pub struct ToSrgb {
+    transform: Arc<Transform16BitExecutor>,
+    space: DataColorSpace,
+}
+
+impl ToSrgb {
+    /// `None` if the profile is damaged or does not describe pixels of so many channels.
+    pub fn new(profile: &[u8], channels: usize) -> Option<Self> {
+        let profile = ColorProfile::new_from_slice(profile).ok()?;
+        let space = profile.color_space;
+        let layout = match (space, channels) {
+            (DataColorSpace::Gray, 1) => Layout::Gray,
+            (DataColorSpace::Rgb, 1 | 3) => Layout::Rgb,
+            (DataColorSpace::Cmyk, 4) => Layout::Rgba,
+            _ => return None,
+        };
+        let transform =
+            profile.create_transform_16bit(layout, &srgb(), Layout::Rgb, Default::default()).ok()?;
+        Some(Self { transform, space })
+    }
+
+    /// Converts the first channels of `pixels`, and gives each result to `emit` with its index.
+    pub fn convert(&self, pixels: &[[f32; 4]], mut emit: impl FnMut(usize, [f32; 3])) {
+        const BATCH: usize = 512;
+        let channels = match self.space {
+            DataColorSpace::Gray => 1,
+            DataColorSpace::Rgb => 3,
+            _ => 4,
+        };
+        let (mut from, mut to) = ([0; 4 * BATCH], [[0; 3]; BATCH]);
+        for (batch, pixels) in pixels.chunks(BATCH).enumerate() {
+            let (from, to) = (&mut from[..pixels.len() * channels], &mut to[..pixels.len()]);
+            for (words, pixel) in from.chunks_exact_mut(channels).zip(pixels) {
+                words.iter_mut().zip(pixel).for_each(|(word, &value)| *word = to_word(value));
+            }
+            self.transform.transform(from, to.as_flattened_mut()).expect("both buffers hold the same pixels");
+            for (index, words) in to.iter().enumerate() {
+                emit(batch * BATCH + index, words.map(|word| f32::from(word) * (1.0 / 65535.0)));
+            }
+        }
+    }
+}
+
+/// A row of straight RGBA in a photo's own colours, as bytes for the screen.
+pub fn for_screen(pixels: &[[f32; 4]], to_srgb: Option<&ToSrgb>, row: &mut [[u8; 4]]) {
+    match to_srgb {
+        Some(to_srgb) => to_srgb.convert(pixels, |x, [red, green, blue]| {
+            row[x] = [red, green, blue, pixels[x][3]].map(to_byte);
+        }),
+        None => row.iter_mut().zip(pixels).for_each(|(bytes, pixel)| *bytes = pixel.map(to_byte)),
+    }
+}
+
+/// Converts a plane of inks to sRGB, in place, and replaces its profile.
+pub fn convert_cmyk(plane: &mut Plane, profile: &mut Option<Vec<u8>>) -> Notice {
+    let to_srgb = profile.as_deref().and_then(|profile| ToSrgb::new(profile, 4));
+    let mut inks = Vec::new();
+    for start in (0..plane.width * plane.height).step_by(plane.width) {
+        inks.clear();
+        inks.extend((start..start + plane.width).map(|pixel| [0, 1, 2, 3].map(|ink| plane.get(pixel, ink))));
+        let mut set =
+            |x, rgb: [f32; 3]| (0..3).for_each(|channel| plane.set(start + x, channel, rgb[channel]));
+        match &to_srgb {
+            Some(to_srgb) => to_srgb.convert(&inks, set),
+            None => (0..).zip(&inks).for_each(|(x, &[cyan, magenta, yellow, black])| {
+                set(x, [cyan, magenta, yellow].map(|ink| (1.0 - ink) * (1.0 - black)));
+            }),
+        }
+    }
+    plane.keep_channels(3);
+    *profile = srgb().encode().ok();
+    if to_srgb.is_some() { Notice::CmykConverted } else { Notice::CmykGuessed }
+}
+
+/// sRGB, described by its primaries and curves alone.
+pub fn srgb() -> ColorProfile {
+    let mut profile = ColorProfile::new_srgb();
+    profile.cicp = None;
+    profile
+}

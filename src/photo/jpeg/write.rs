@@ -1,0 +1,152 @@
+//! Writing a JPEG finely enough that the encoding cannot be seen.
+
+use std::io::{self, Write};
+
+use jpeg_encoder::{Encoder, EncodingError, ImageBuffer, JpegColorType, SamplingFactor, rgb_to_ycbcr};
+
+use super::*;
+use crate::photo::encode::Picture;
+use crate::photo::metadata::directory::Directory;
+use crate::photo::metadata::photoshop::Resource;
+use crate::photo::metadata::{Density, Metadata, tag};
+use crate::photo::plane::{Depth, to_byte};
+use crate::photo::{Error, Notice};
+
+/// A source that was finer than this keeps its own quality.
+const LEAST_QUALITY: u8 = 95;
+/// The most bytes in a segment.
+const CAPACITY: usize = 65533;
+/// Each part of a profile also has its number and their count, in a byte each.
+const PROFILE_PART: usize = CAPACITY - ICC_PROFILE.1.len() - 2;
+
+/// Drops metadata that is too large for its segments.
+pub fn fit(metadata: &mut Metadata) -> Option<Notice> {
+    let overflows = |bytes: &[u8], (_, signature): Application| signature.len() + bytes.len() > CAPACITY;
+    let large_exif = metadata.exif.as_ref().is_some_and(|exif| overflows(exif, EXIF));
+    if large_exif {
+        metadata.exif = metadata.directory().map(|mut root| {
+            drop_large_fields(&mut root);
+            if overflows(&root.to_file(), EXIF) {
+                root.children.clear();
+                root.fields.retain(|&tag, _| tag == tag::ORIENTATION);
+            }
+            root.to_file()
+        });
+    }
+    let large_xmp = metadata.xmp.take_if(|xmp| overflows(xmp, XMP));
+    let large_profile = metadata.profile.take_if(|profile| profile.len() > 255 * PROFILE_PART);
+    (large_exif || large_xmp.or(large_profile).is_some()).then_some(Notice::LargeMetadata)
+}
+
+fn drop_large_fields(directory: &mut Directory) {
+    directory.fields.retain(|_, field| field.bytes.len() <= 2048);
+    directory.children.values_mut().for_each(drop_large_fields);
+}
+
+/// The picture's metadata must [`fit`].
+pub fn write(picture: &Picture, out: &mut dyn Write) -> Result<(), Error> {
+    if picture.colour.width.max(picture.colour.height) > usize::from(u16::MAX) {
+        return Err(Error::TooLongForJpeg);
+    }
+    out.write_all(&[0xFF, START_OF_IMAGE])?;
+    write_metadata(&picture.metadata, out)?;
+    let quality = picture.metadata.jpeg_quality.unwrap_or(0).max(LEAST_QUALITY);
+    let mut encoder = Encoder::new(Headless { out, left: Headless::HEADER_LENGTH }, quality);
+    encoder.set_sampling_factor(SamplingFactor::R_4_4_4);
+    encoder.encode_image(picture).map_err(|error| match error {
+        EncodingError::IoError(error) => error.into(),
+        error => io::Error::other(error).into(),
+    })
+}
+
+pub(super) fn write_segment(
+    out: &mut dyn Write,
+    (marker, start): (u8, &[u8]),
+    rest: &[u8],
+) -> io::Result<()> {
+    let length = (2 + start.len() + rest.len()) as u16;
+    out.write_all(&[&[0xFF, marker], &length.to_be_bytes(), start, rest].concat())
+}
+
+fn write_metadata(metadata: &Metadata, out: &mut dyn Write) -> io::Result<()> {
+    let Density { x, y, absolute } = metadata.density.unwrap_or(Density { x: 1.0, y: 1.0, absolute: false });
+    let [[x1, x0], [y1, y0]] = [x, y].map(|dots| (dots.round() as u16).max(1).to_be_bytes());
+    write_segment(out, JFIF, &[1, 2, absolute.into(), x1, x0, y1, y0, 0, 0])?;
+    for (kind, block) in [(EXIF, &metadata.exif), (XMP, &metadata.xmp)] {
+        block.iter().try_for_each(|block| write_segment(out, kind, block))?;
+    }
+    for extra in &metadata.extras {
+        write_segment(out, (extra.name[0], &[]), &extra.data)?;
+    }
+    let parts = metadata.profile.as_deref().unwrap_or_default().chunks(PROFILE_PART);
+    let count = parts.len() as u8;
+    for (number, part) in (1..=count).zip(parts) {
+        write_segment(out, ICC_PROFILE, &[&[number, count], part].concat())?;
+    }
+    let resources: Vec<_> = metadata.resources.iter().flat_map(Resource::to_bytes).collect();
+    for part in resources.chunks(CAPACITY - PHOTOSHOP.1.len()) {
+        write_segment(out, PHOTOSHOP, part)?;
+    }
+    let mut comments = metadata.comments.iter().flat_map(|comment| comment.chunks(CAPACITY));
+    comments.try_for_each(|comment| write_segment(out, (COMMENT, &[]), comment))
+}
+
+impl ImageBuffer for &Picture<'_> {
+    fn get_jpeg_color_type(&self) -> JpegColorType {
+        if self.colour.channels == 1 { JpegColorType::Luma } else { JpegColorType::Ycbcr }
+    }
+
+    fn width(&self) -> u16 {
+        self.colour.width as u16
+    }
+
+    fn height(&self) -> u16 {
+        self.colour.height as u16
+    }
+
+    fn fill_buffers(&self, y: u16, [lumas, blues, reds, _]: &mut [Vec<u8>; 4]) {
+        let Picture { colour, alpha, .. } = self;
+        let mut row = Vec::new();
+        if alpha.is_none() && colour.depth == Depth::Eight {
+            self.row(y.into(), &mut row);
+        } else {
+            for pixel in (usize::from(y) * colour.width..).take(colour.width) {
+                let opacity = alpha.map_or(1.0, |alpha| alpha.get(pixel, 0));
+                let on_white = |channel| to_byte(colour.get(pixel, channel) * opacity + (1.0 - opacity));
+                row.extend((0..colour.channels).map(on_white));
+            }
+        }
+        if colour.channels == 1 {
+            return lumas.extend(row);
+        }
+        for &[red, green, blue] in row.as_chunks().0 {
+            let (luma, blue, red) = rgb_to_ycbcr(red, green, blue);
+            lumas.push(luma);
+            blues.push(blue);
+            reds.push(red);
+        }
+    }
+}
+
+/// Passes on the encoder's output after its own header, since it cannot write all of our segments.
+struct Headless<'a> {
+    out: &'a mut dyn Write,
+    left: usize,
+}
+
+impl Headless<'_> {
+    /// The start of the image, and a JFIF segment.
+    const HEADER_LENGTH: usize = 20;
+}
+
+impl Write for Headless<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let skipped = self.left.min(bytes.len());
+        self.left -= skipped;
+        self.out.write_all(&bytes[skipped..]).and(Ok(bytes.len()))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}

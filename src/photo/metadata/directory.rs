@@ -1,0 +1,186 @@
+//! Image file directories: the tagged structure of both EXIF and TIFF (TIFF 6.0, section 2, and BigTIFF).
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::tag;
+use crate::photo::bytes::Reader;
+
+/// The types of field that are written here.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Byte = 1,
+    Short = 3,
+    Long = 4,
+    Rational = 5,
+    Undefined = 7,
+}
+
+/// The size of one value of each type of field.
+const SIZES: [usize; 19] = [0, 1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4, 0, 0, 8, 8, 8];
+/// The later types are pointers or belong to BigTIFF, and are not carried over.
+const LAST_PLAIN_KIND: usize = 12;
+
+/// The values of one tag, in the directory's byte order.
+#[derive(Clone)]
+pub struct Field<'a> {
+    kind: usize,
+    pub bytes: Cow<'a, [u8]>,
+    /// Where the bytes lay in the file that was read.
+    pub position: usize,
+}
+
+/// Fields by tag, and the EXIF, GPS and interoperability directories by the tag that points to them.
+#[derive(Clone, Default)]
+pub struct Directory<'a> {
+    pub big_endian: bool,
+    pub fields: BTreeMap<u16, Field<'a>>,
+    pub children: BTreeMap<u16, Directory<'a>>,
+}
+
+impl<'a> Directory<'a> {
+    /// The chain of directories in a file, as far as it can be read. Damaged fields are left out.
+    pub fn chain(file: &'a [u8]) -> impl Iterator<Item = Self> {
+        let big_endian = file.starts_with(b"MM");
+        let word = if file.get(2 + usize::from(big_endian)) == Some(&43) { 8 } else { 4 };
+        let mut parser = Parser { file, big_endian, word, budget: file.len().saturating_mul(2) };
+        let mut next = parser.at(word).and_then(|mut header| header.number(word));
+        let mut seen = BTreeSet::from([0]);
+        std::iter::from_fn(move || {
+            let directory;
+            (directory, next) = parser.directory(next.filter(|&offset| seen.insert(offset))?, 0)?;
+            Some(directory)
+        })
+    }
+
+    /// The first directory of a file.
+    pub fn parse(file: &'a [u8]) -> Option<Self> {
+        Self::chain(file).next()
+    }
+
+    pub fn bytes(&self, tag: u16) -> Option<&[u8]> {
+        self.fields.get(&tag).map(|field| &*field.bytes)
+    }
+
+    /// The values of an integer field; for a rational one, numerators and denominators in turn.
+    pub fn numbers(&self, tag: u16) -> impl Iterator<Item = usize> {
+        self.fields.get(&tag).into_iter().flat_map(|field| {
+            let size = if field.kind == Kind::Rational as usize { 4 } else { SIZES[field.kind] };
+            let mut reader = Reader::new(&field.bytes, self.big_endian);
+            std::iter::from_fn(move || reader.number(size))
+        })
+    }
+
+    pub fn number(&self, tag: u16) -> Option<usize> {
+        self.numbers(tag).next()
+    }
+
+    /// Removes a field, and gives its bytes.
+    pub fn take(&mut self, tag: u16) -> Option<Vec<u8>> {
+        self.fields.remove(&tag).map(|field| field.bytes.into_owned())
+    }
+
+    pub fn set_bytes(&mut self, tag: u16, kind: Kind, bytes: impl Into<Cow<'a, [u8]>>) {
+        self.fields.insert(tag, Field { kind: kind as usize, bytes: bytes.into(), position: 0 });
+    }
+
+    /// Sets a field to values as [`Directory::numbers`] gives them.
+    pub fn set(&mut self, tag: u16, kind: Kind, numbers: &[usize]) {
+        let size = SIZES[kind as usize].min(4);
+        let bytes: Vec<_> = numbers.iter().flat_map(|&number| self.encode(number, size)).collect();
+        self.set_bytes(tag, kind, bytes);
+    }
+
+    /// `number` as `size` bytes in the directory's order.
+    pub fn encode(&self, number: usize, size: usize) -> Vec<u8> {
+        let mut bytes = (number as u64).to_le_bytes()[..size].to_vec();
+        if self.big_endian {
+            bytes.reverse();
+        }
+        bytes
+    }
+
+    /// A file that holds this directory and nothing else.
+    pub fn to_file(&self) -> Vec<u8> {
+        let mut file = if self.big_endian { b"MM\0*\0\0\0\x08" } else { b"II*\0\x08\0\0\0" }.to_vec();
+        self.append_to(&mut file);
+        file
+    }
+
+    fn append_to(&self, file: &mut Vec<u8>) {
+        let plain = self.fields.iter().filter(|(_, field)| field.kind <= LAST_PLAIN_KIND);
+        let tags: BTreeSet<_> = plain.map(|(tag, _)| tag).chain(self.children.keys()).collect();
+        let start = file.len();
+        let mut table = self.encode(tags.len(), 2);
+        file.resize(start + 2 + 12 * tags.len() + 4, 0);
+        for tag in tags {
+            let mut value = self.encode(file.len(), 4);
+            let (kind, count) = if let Some(child) = self.children.get(tag) {
+                child.append_to(file);
+                (Kind::Long as usize, 1)
+            } else {
+                let Field { kind, bytes, .. } = &self.fields[tag];
+                if bytes.len() <= 4 {
+                    value = bytes.to_vec();
+                    value.resize(4, 0);
+                } else {
+                    file.extend_from_slice(bytes);
+                    file.resize(file.len().next_multiple_of(2), 0);
+                }
+                (*kind, bytes.len() / SIZES[*kind])
+            };
+            let head = [self.encode(usize::from(*tag), 2), self.encode(kind, 2), self.encode(count, 4)];
+            table.extend(head.into_iter().flatten().chain(value));
+        }
+        file[start..][..table.len()].copy_from_slice(&table);
+    }
+}
+
+struct Parser<'a> {
+    file: &'a [u8],
+    big_endian: bool,
+    /// The size of an offset or a count.
+    word: usize,
+    /// Bytes that may still be read. Fields can overlap, so a small file could otherwise seem vast.
+    budget: usize,
+}
+
+impl<'a> Parser<'a> {
+    fn at(&self, offset: usize) -> Option<Reader<'a>> {
+        Some(Reader::new(self.file.get(offset..)?, self.big_endian))
+    }
+
+    /// The directory at `offset`, and the offset of the next.
+    fn directory(&mut self, offset: usize, depth: usize) -> Option<(Directory<'a>, Option<usize>)> {
+        let mut table = self.at(offset)?;
+        let mut directory = Directory { big_endian: self.big_endian, ..Directory::default() };
+        let entry_size = 4 + 2 * self.word;
+        for _ in 0..table.number(if self.word == 8 { 8 } else { 2 })? {
+            let position = self.file.len() - table.rest.len();
+            let Some(_) = table.take(entry_size) else { break };
+            self.budget = self.budget.checked_sub(entry_size)?;
+            match self.field(position) {
+                Some((tag @ (tag::EXIF | tag::GPS | tag::INTEROPERABILITY), field)) => {
+                    let offset = Reader::new(&field.bytes, self.big_endian).number(field.bytes.len());
+                    let offset = offset.filter(|&offset| offset > 0 && depth < 2);
+                    if let Some((child, _)) = offset.and_then(|offset| self.directory(offset, depth + 1)) {
+                        directory.children.insert(tag, child);
+                    }
+                }
+                field => directory.fields.extend(field),
+            }
+        }
+        Some((directory, table.number(self.word)))
+    }
+
+    fn field(&mut self, entry_position: usize) -> Option<(u16, Field<'a>)> {
+        let mut entry = self.at(entry_position)?;
+        let (tag, kind) = (entry.number(2)? as u16, entry.number(2)?);
+        let length = SIZES.get(kind).filter(|&&size| size > 0)?.checked_mul(entry.number(self.word)?)?;
+        let inline = length <= self.word;
+        let position = if inline { entry_position + 4 + self.word } else { entry.number(self.word)? };
+        let bytes = self.at(position)?.take(length)?;
+        self.budget = self.budget.checked_sub(length)?;
+        Some((tag, Field { kind, bytes: bytes.into(), position }))
+    }
+}

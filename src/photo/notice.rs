@@ -1,0 +1,48 @@
+//! What the user is told when the saved photo will differ from the original in more than its noise.
+
+use serde::{Serialize, Serializer};
+
+use super::OutputFormat;
+
+/// Something that was converted or cannot be carried. It displays, and serialises, as a sentence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Notice {
+    #[error("The CMYK colours were converted to sRGB through the file's profile.")]
+    CmykConverted,
+    #[error(
+        "The CMYK colours were converted to sRGB by a simple formula, as the file has no usable profile."
+    )]
+    CmykGuessed,
+    #[error("The browser decoded this photo to 8-bit sRGB, so any deeper or wider colour is not kept.")]
+    DecodedByBrowser,
+    #[error("The HDR gain map is not kept, so the photo will show in standard range.")]
+    GainMap,
+    #[error("The motion clip is not kept, only the still photo.")]
+    MotionClip,
+    #[error("Extra pictures in the file, such as a preview or a depth map, are not kept.")]
+    ExtraPictures,
+    #[error("Extra channels besides colour and transparency are not kept.")]
+    ExtraChannels,
+    #[error("The layers are not kept, only the flattened picture.")]
+    Layers,
+    #[error("The Content Credentials are not kept, as they certify the original pixels.")]
+    Credentials,
+    #[error("Private data that a camera or an editor added to the file is not kept.")]
+    PrivateData,
+    #[error("JPEG cannot hold transparency, so the photo is laid on white.")]
+    Transparency,
+    #[error("JPEG holds 8 bits a channel, not this photo's 16.")]
+    Depth,
+    #[error("Some of the EXIF, XMP or colour profile is too large for a JPEG and is not kept.")]
+    LargeMetadata,
+    #[error("Text notes or private data that only the original format can hold are not kept in a {0}.")]
+    ForeignMetadata(OutputFormat),
+    #[error("Maker notes and other private data go with the location, as they can hold a copy of it.")]
+    OpaqueMetadata,
+}
+
+impl Serialize for Notice {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

@@ -1,0 +1,8 @@
+//! PNG files: a series of typed chunks (W3C PNG, third edition).
+
+mod read;
+mod text;
+mod write;
+
+pub use read::read;
+pub use write::write;

@@ -1,0 +1,189 @@
+//! Reading a PNG. Palettes, colour keys and depths under 8 bits are expanded: a result needs the levels.
+
+use std::io::Cursor;
+
+use ::png::{BitDepth, ColorType, Decoder, DecodingError, Info, Limits, Transformations};
+use moxcms::{Chromaticity, CicpProfile, ColorPrimaries, ColorProfile, MatrixCoefficients, curve_from_gamma};
+
+use super::text::{Inflater, RAW_PROFILE, XMP_KEYWORD, parse_raw_profile};
+use crate::photo::bytes::Reader;
+use crate::photo::colour::srgb;
+use crate::photo::decode::Decoded;
+use crate::photo::metadata::photoshop::Resource;
+use crate::photo::metadata::{Content, Density, Extra, Metadata, text_has_location};
+use crate::photo::plane::{Depth, Plane, check_size};
+use crate::photo::{Error, Format, Notice};
+
+/// A chunk's type and data.
+type Chunk<'a> = (&'a [u8], &'a [u8]);
+
+/// White, red, green and blue, as in a `cHRM` chunk.
+const SRGB_CHROMATICITIES: [f32; 8] = [0.3127, 0.329, 0.64, 0.33, 0.3, 0.6, 0.15, 0.06];
+
+pub fn read(file: &[u8]) -> Result<Decoded, Error> {
+    let mut decoder = Decoder::new_with_limits(Cursor::new(file), Limits { bytes: usize::MAX });
+    decoder.set_transformations(Transformations::EXPAND);
+    decoder.set_ignore_text_chunk(true);
+    decoder.set_ignore_iccp_chunk(true);
+    let header = decoder.read_header_info().map_err(explain)?;
+    let (width, height) = (header.width as usize, header.height as usize);
+    check_size(width, height)?;
+    let mut reader = decoder.read_info().map_err(explain)?;
+    let info = reader.info();
+    // Without a frame control before it, the still picture is not one of the frames.
+    if info.animation_control.is_some_and(|control| control.num_frames > 1 || info.frame_control.is_none()) {
+        return Err(Error::Animation(Format::Png));
+    }
+    let may_be_grey = info.color_type == ColorType::Indexed;
+    let (metadata, notices) = metadata(file, info);
+
+    let (kind, bits) = reader.output_color_type();
+    let depth = if bits == BitDepth::Sixteen { Depth::Sixteen } else { Depth::Eight };
+    let mut colour = Plane::new(width, height, kind.samples(), depth)?;
+    reader.next_frame(&mut colour.data).map_err(explain)?;
+    let alpha = matches!(kind, ColorType::GrayscaleAlpha | ColorType::Rgba).then(|| colour.split_alpha());
+    Ok(Decoded { colour, alpha: alpha.transpose()?, metadata, notices, may_be_grey })
+}
+
+fn explain(error: DecodingError) -> Error {
+    match error {
+        DecodingError::IoError(error) => Error::unreadable(Format::Png, &error),
+        error => Error::damaged(Format::Png, error),
+    }
+}
+
+fn metadata(file: &[u8], info: &Info) -> (Metadata, Vec<Notice>) {
+    let (mut metadata, mut notices, mut inflater) = (Metadata::default(), Vec::new(), Inflater::new());
+    let mut reader = Reader::big_endian(&file[8..]);
+    while let Some((name, data)) = next_chunk(&mut reader).filter(|(name, _)| name != b"IEND") {
+        let mut content = None;
+        match name {
+            b"iCCP" => {
+                let compressed = data.splitn(2, |&byte| byte == 0).nth(1).and_then(|rest| rest.get(1..));
+                metadata.profile = compressed.and_then(|compressed| inflater.inflate(compressed));
+            }
+            b"eXIf" => metadata.set_exif(data),
+            b"pHYs" => metadata.density = density(data),
+            b"bKGD" => metadata.background = background(data, info),
+            b"tEXt" | b"zTXt" | b"iTXt" => match inflater.text(name, data) {
+                Some((keyword, text)) => content = file_text(keyword, text, &mut metadata),
+                None => content = Some(Content::Opaque { has_location: false }),
+            },
+            b"gAMA" | b"cHRM" | b"sRGB" | b"cICP" | b"mDCV" | b"cLLI" | b"tIME" | b"oFFs" | b"sPLT" => {
+                content = Some(Content::Rendering);
+            }
+            // These describe how the old pixels were stored.
+            b"IHDR" | b"PLTE" | b"IDAT" | b"tRNS" | b"sBIT" | b"hIST" | b"acTL" | b"fcTL" | b"iDOT" => {}
+            b"gmAP" | b"gdAT" => notices.push(Notice::GainMap),
+            b"caBX" => notices.push(Notice::Credentials),
+            // A small last letter means that a chunk stays true when the pixels change.
+            [.., last] if last.is_ascii_lowercase() && name.iter().all(u8::is_ascii_alphabetic) => {
+                content = Some(Content::Opaque { has_location: false });
+            }
+            _ => notices.push(Notice::PrivateData),
+        }
+        metadata.extras.extend(content.map(|content| Extra {
+            name: name.to_vec(),
+            data: data.to_vec(),
+            content,
+        }));
+    }
+    metadata.implied_profile = implied_profile(info, &metadata).and_then(|profile| profile.encode().ok());
+    (metadata, notices)
+}
+
+fn next_chunk<'a>(reader: &mut Reader<'a>) -> Option<Chunk<'a>> {
+    let length = reader.number(4)?;
+    let (name, data, _checksum) = (reader.take(4)?, reader.take(length)?, reader.take(4)?);
+    Some((name, data))
+}
+
+/// Moves a block of metadata out of a text chunk, or else says what the chunk holds.
+fn file_text(keyword: &[u8], text: Vec<u8>, metadata: &mut Metadata) -> Option<Content> {
+    let raw = keyword.strip_prefix(RAW_PROFILE).and_then(|name| Some((name, parse_raw_profile(&text)?)));
+    match raw {
+        Some((b"exif" | b"APP1", exif)) if !exif.starts_with(b"http") => {
+            if metadata.exif.is_none() {
+                metadata.set_exif(&exif);
+            }
+        }
+        Some((b"xmp", xmp)) => metadata.xmp = metadata.xmp.take().or(Some(xmp)),
+        Some((b"iptc" | b"8bim", bytes)) => {
+            let mut resources = Resource::parse_all(&bytes);
+            if bytes.starts_with(&[0x1C]) {
+                resources.push(Resource::iptc(bytes));
+            }
+            // ImageMagick writes the same IPTC under both names.
+            metadata.resources.retain(|old| resources.iter().all(|new| new.id != old.id));
+            metadata.resources.extend(resources);
+        }
+        Some((_, bytes)) => return Some(Content::Opaque { has_location: text_has_location(b"", &bytes) }),
+        None if keyword == XMP_KEYWORD => metadata.xmp = Some(text),
+        None => return Some(Content::Text { has_location: text_has_location(keyword, &text) }),
+    }
+    None
+}
+
+fn density(data: &[u8]) -> Option<Density> {
+    let mut reader = Reader::big_endian(data);
+    let (x, y, unit) = (reader.number(4)?, reader.number(4)?, reader.number(1)?);
+    Density::new(x as f64, y as f64, (unit == 1).then_some(Density::INCHES_PER_METRE))
+}
+
+fn background(data: &[u8], info: &Info) -> Option<[f32; 3]> {
+    let most = ((1_u32 << info.bit_depth as u32) - 1) as f32;
+    let level = |pair| f32::from(u16::from_be_bytes(pair)) / most;
+    match data.as_chunks() {
+        ([], &[index]) => {
+            let entry: &[u8; 3] = info.palette.as_ref()?.as_chunks().0.get(usize::from(index))?;
+            Some(entry.map(|byte| f32::from(byte) / 255.0))
+        }
+        (&[grey], []) => Some([level(grey); 3]),
+        (&[red, green, blue], []) => Some([red, green, blue].map(level)),
+        _ => None,
+    }
+}
+
+/// The colours that `cICP`, `gAMA` and `cHRM` describe, in the standard's order of precedence, unless
+/// they are sRGB's or a profile overrules them.
+fn implied_profile(info: &Info, metadata: &Metadata) -> Option<ColorProfile> {
+    let is_grey = matches!(info.color_type, ColorType::Grayscale | ColorType::GrayscaleAlpha);
+    if let Some(code_points) = info.coding_independent_code_points.filter(|_| !is_grey) {
+        return Some(ColorProfile::new_from_cicp(CicpProfile {
+            color_primaries: code_points.color_primaries.try_into().ok()?,
+            transfer_characteristics: code_points.transfer_function.try_into().ok()?,
+            matrix_coefficients: MatrixCoefficients::Identity,
+            full_range: true,
+        }));
+    }
+    if metadata.profile.is_some() || info.srgb.is_some() {
+        return None;
+    }
+    // Programs write a gamma of 1/2.2 to mean sRGB.
+    let gamma = info.gama_chunk.map(|gamma| 1.0 / gamma.into_value());
+    let gamma = gamma.filter(|gamma| (0.1..10.0).contains(gamma) && (gamma - 2.2).abs() > 0.05);
+    if is_grey {
+        return gamma.map(ColorProfile::new_gray_with_gamma);
+    }
+    let points = info.chrm_chunk.map(|chunk| {
+        [chunk.white, chunk.red, chunk.green, chunk.blue].map(|(x, y)| [x.into_value(), y.into_value()])
+    });
+    let points = points.filter(|points| {
+        points.iter().all(|[_, y]| *y > 0.0)
+            && points
+                .as_flattened()
+                .iter()
+                .zip(SRGB_CHROMATICITIES)
+                .any(|(own, srgb)| (own - srgb).abs() > 0.002)
+    });
+    let mut profile = srgb();
+    profile.description = None;
+    if let Some([white, red, green, blue]) = points.map(|points| points.map(|[x, y]| Chromaticity::new(x, y)))
+    {
+        profile.update_rgb_colorimetry(white.to_xyyb(), ColorPrimaries { red, green, blue });
+    }
+    if let Some(gamma) = gamma {
+        [profile.red_trc, profile.green_trc, profile.blue_trc] = [gamma; 3].map(curve_from_gamma).map(Some);
+    }
+    (gamma.is_some() || points.is_some()).then_some(profile)
+}

@@ -1,0 +1,155 @@
+//! Showing a photo: upright, in sRGB, at any zoom, in a time that depends on the view and not the photo.
+
+mod pyramid;
+mod resample;
+
+use serde::Deserialize;
+
+use super::colour::{ToSrgb, for_screen};
+use super::plane::{check_size, zeroed};
+use super::{Error, Photo};
+use crate::{Image, Rect};
+pub(super) use pyramid::Pyramid;
+use pyramid::REDUCTION;
+use resample::{Resampler, Span};
+
+/// Removed noise is a few levels strong, so it is amplified about mid-grey.
+const REMOVED_GAIN: f32 = 4.0;
+
+/// A window on the upright photo.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct View {
+    /// The point of the photo, in its pixels, at the top left corner. It may lie outside the photo.
+    pub x: f64,
+    pub y: f64,
+    /// Output pixels for each pixel of the photo.
+    pub scale: f64,
+    /// The size of the output.
+    pub width: usize,
+    pub height: usize,
+}
+
+/// What to show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Layer {
+    Before,
+    /// The result, which is the source wherever nothing has been written yet.
+    After,
+    /// Their difference.
+    Removed,
+}
+
+impl View {
+    /// The pyramid level at which an output pixel is between one and three pixels wide.
+    fn level(&self) -> usize {
+        (-self.scale.log(REDUCTION as f64) + 1e-9).max(0.0) as usize
+    }
+
+    /// The spans of `count` output pixels from `origin`, along an upright axis of `extent` pixels.
+    fn spans(&self, origin: f64, count: usize, extent: usize, mirrored: bool) -> Vec<Span> {
+        let (extent, half) = (extent as f64, 0.5 / self.scale);
+        let reduction = (REDUCTION as f64).powi(self.level() as i32);
+        let span = |index: usize| {
+            let centre = origin + (index as f64 + 0.5) / self.scale;
+            let centre = if mirrored { extent - centre } else { centre };
+            if self.scale >= 1.0 {
+                // Interpolation would smooth away the noise that the user is here to judge.
+                Span::nearest(centre, extent)
+            } else {
+                Span::area((centre - half) / reduction..(centre + half) / reduction, extent / reduction)
+            }
+        };
+        (0..count).map(span).collect()
+    }
+}
+
+impl Photo {
+    /// The pixels of `view` as RGBA bytes, with straight alpha. Outside the photo they are transparent.
+    pub fn render(&mut self, view: View, layer: Layer) -> Result<Vec<u8>, Error> {
+        let sound = (view.x + view.y).is_finite() && (1e-9..1e9).contains(&view.scale);
+        if !sound || check_size(view.width, view.height).is_err() {
+            return Err(Error::Invalid(
+                "A view needs a finite position, a positive scale and a sensible size.",
+            ));
+        }
+        let level = view.level();
+        self.deepen(level)?;
+        let (orientation, (width, height)) = (self.orientation, self.display_size());
+        let (columns, rows) = orientation.swap(
+            view.spans(view.x, view.width, width, orientation.mirror_x),
+            view.spans(view.y, view.height, height, orientation.mirror_y),
+        );
+        let alpha = self.alpha.as_ref().map(|alpha| alpha.level(level));
+        let mut before = Resampler::new(self.source.level(level), alpha, &columns);
+        let mut after = Resampler::new(self.latest().level(level), alpha, &columns);
+        let to_srgb = self
+            .to_srgb
+            .get_or_init(|| ToSrgb::new(self.metadata.displayed_profile()?, self.source.full().channels));
+
+        let mut bytes = zeroed(view.width * view.height * 4)?;
+        let mut line = vec![[0; 4]; columns.len()];
+        let (column_step, row_step) = orientation.swap(1, view.width);
+        for (y, span) in rows.iter().enumerate() {
+            if y == 0 || rows[y - 1] != *span {
+                match layer {
+                    Layer::Before => for_screen(before.row(span), to_srgb.as_ref(), &mut line),
+                    Layer::After => for_screen(after.row(span), to_srgb.as_ref(), &mut line),
+                    Layer::Removed => {
+                        for_screen(&removed(before.row(span), after.row(span)), None, &mut line)
+                    }
+                }
+            }
+            let places = bytes.as_chunks_mut().0[y * row_step..].iter_mut().step_by(column_step);
+            places.zip(&line).for_each(|(place, pixel)| *place = *pixel);
+        }
+        Ok(bytes)
+    }
+
+    /// The source in `view` as sRGB floats, grey or colour, with mid-grey behind what is transparent.
+    pub fn crop(&mut self, view: View, channels: usize) -> Result<Image, Error> {
+        if !matches!(channels, 1 | 3) {
+            return Err(Error::Invalid("A crop has one channel or three."));
+        }
+        let mut data = Vec::new();
+        for pixel in self.render(view, Layer::Before)?.as_chunks::<4>().0 {
+            let [red, green, blue, alpha] = pixel.map(|byte| f32::from(byte) / 255.0);
+            let luma = [0.299 * red + 0.587 * green + 0.114 * blue];
+            let values = if channels == 1 { &luma[..] } else { &[red, green, blue] };
+            data.extend(values.iter().map(|value| (value * alpha + 0.5 * (1.0 - alpha)).min(1.0)));
+        }
+        Ok(Image { data, width: view.width, height: view.height, channels })
+    }
+
+    /// The stored pixels that an upright rectangle touches.
+    pub fn to_stored(&self, x: f64, y: f64, width: f64, height: f64) -> Rect {
+        let range = |start: f64, length: f64, extent: usize, mirrored: bool| {
+            let from = (start as usize).min(extent);
+            let to = ((start + length).ceil() as usize).clamp(from, extent);
+            (if mirrored { extent - to } else { from }, to - from)
+        };
+        let (orientation, size) = (self.orientation, self.display_size());
+        let ((x, width), (y, height)) = orientation.swap(
+            range(x, width, size.0, orientation.mirror_x),
+            range(y, height, size.1, orientation.mirror_y),
+        );
+        Rect { x, y, width, height }
+    }
+
+    fn deepen(&mut self, level: usize) -> Result<(), Error> {
+        if let Some(alpha) = &mut self.alpha {
+            alpha.deepen(level, None)?;
+        }
+        let mut colours = std::iter::once(&mut self.source).chain(&mut self.result);
+        colours.try_for_each(|pyramid| pyramid.deepen(level, self.alpha.as_ref()))
+    }
+}
+
+fn removed(before: &[[f32; 4]], after: &[[f32; 4]]) -> Vec<[f32; 4]> {
+    let difference = |(before, after): (&[f32; 4], &[f32; 4])| {
+        let [red, green, blue] =
+            [0, 1, 2].map(|channel| 0.5 + REMOVED_GAIN * (before[channel] - after[channel]));
+        [red, green, blue, before[3]]
+    };
+    before.iter().zip(after).map(difference).collect()
+}

@@ -1,0 +1,96 @@
+//! Reading the formats that come back as PNG. All have 8-bit samples, and none can say that it is grey.
+
+use std::io::Cursor;
+
+use ::image::codecs::bmp::BmpDecoder;
+use ::image::codecs::gif::GifDecoder;
+use ::image::codecs::webp::WebPDecoder;
+use ::image::{ImageDecoder, ImageError};
+
+use super::bytes::Reader;
+use super::decode::Decoded;
+use super::metadata::{Density, Metadata};
+use super::plane::{Depth, Plane, check_size};
+use super::{Error, Format};
+
+pub fn read_webp(file: &[u8]) -> Result<Decoded, Error> {
+    let mut reader = Reader::new(&file[4..], false);
+    let body = reader.number(4).and_then(|length| reader.take(length));
+    let mut chunks = Reader::new(body.ok_or(Error::Truncated(Format::Webp))?, false);
+    chunks.take(4);
+    let (mut metadata, mut frames) = (Metadata::default(), 0);
+    while let (Some(name), Some(length)) = (chunks.take(4), chunks.number(4)) {
+        let Some(data) = chunks.take(length) else { break };
+        chunks.take(length % 2);
+        match name {
+            b"ICCP" => metadata.profile = Some(data.to_vec()),
+            b"EXIF" => metadata.set_exif(data),
+            b"XMP " => metadata.xmp = Some(data.to_vec()),
+            b"ANMF" => frames += 1,
+            _ => {}
+        }
+    }
+    if frames > 1 {
+        return Err(Error::Animation(Format::Webp));
+    }
+    let decoder = WebPDecoder::new(Cursor::new(file)).map_err(|error| explain(Format::Webp, error))?;
+    decode(Format::Webp, decoder, metadata)
+}
+
+pub fn read_bmp(file: &[u8]) -> Result<Decoded, Error> {
+    let number = |at: usize| Reader::new(file.get(at..)?, false).number(4);
+    // The oldest header is 12 bytes long and has neither field.
+    let field = |at| number(at).filter(|_| number(14) >= Some(40));
+    if let (Some(width), Some(height)) = (field(18), field(22)) {
+        // Rows that run downwards have a negative height.
+        check_size(width, (height as i32).unsigned_abs() as usize)?;
+    }
+    let density = || Density::new(field(38)? as f64, field(42)? as f64, Some(Density::INCHES_PER_METRE));
+    let mut decoder = BmpDecoder::new(Cursor::new(file)).map_err(|error| explain(Format::Bmp, error))?;
+    let profile = decoder.icc_profile().ok().flatten();
+    decode(Format::Bmp, decoder, Metadata { profile, density: density(), ..Metadata::default() })
+}
+
+pub fn read_gif(file: &[u8]) -> Result<Decoded, Error> {
+    let explain_gif = |error| match error {
+        gif::DecodingError::UnexpectedEof => Error::Truncated(Format::Gif),
+        gif::DecodingError::Io(error) => Error::unreadable(Format::Gif, &error),
+        error => Error::damaged(Format::Gif, error),
+    };
+    let mut options = gif::DecodeOptions::new();
+    options.skip_frame_decoding(true);
+    let mut frames = options.read_info(file).map_err(explain_gif)?;
+    if let Some(frame) = frames.next_frame_info().map_err(explain_gif)? {
+        check_size(frame.width.into(), frame.height.into())?;
+    }
+    // Many whole GIFs lack their last byte, so a failure after the first frame is left to the decoder.
+    if let Ok(Some(_)) = frames.next_frame_info() {
+        return Err(Error::Animation(Format::Gif));
+    }
+    let (profile, xmp) = (frames.icc_profile().map(Vec::from), frames.xmp_metadata().map(Vec::from));
+    let decoder = GifDecoder::new(Cursor::new(file)).map_err(|error| explain(Format::Gif, error))?;
+    let mut decoded = decode(Format::Gif, decoder, Metadata { profile, xmp, ..Metadata::default() })?;
+    // The decoder gives every GIF an alpha channel.
+    decoded.alpha.take_if(|alpha| alpha.data.iter().all(|&opacity| opacity == 255));
+    Ok(decoded)
+}
+
+fn decode(format: Format, decoder: impl ImageDecoder, metadata: Metadata) -> Result<Decoded, Error> {
+    let ((width, height), kind) = (decoder.dimensions(), decoder.color_type());
+    let mut colour = Plane::new(width as usize, height as usize, kind.channel_count().into(), Depth::Eight)?;
+    decoder.read_image(&mut colour.data).map_err(|error| explain(format, error))?;
+    let alpha = kind.has_alpha().then(|| colour.split_alpha()).transpose()?;
+    Ok(Decoded { colour, alpha, metadata, notices: Vec::new(), may_be_grey: true })
+}
+
+fn explain(format: Format, error: ImageError) -> Error {
+    let cause = std::error::Error::source(&error);
+    if let Some(gif::DecodingError::UnexpectedEof) = cause.and_then(|cause| cause.downcast_ref()) {
+        return Error::Truncated(format);
+    }
+    match &error {
+        ImageError::IoError(error) => Error::unreadable(format, error),
+        ImageError::Unsupported(reason) => Error::Unsupported(format!("a rare kind of {format} ({reason})")),
+        _ => Error::damaged(format, cause.unwrap_or(&error)),
+    }
+}

@@ -1,0 +1,206 @@
+//! Photo files. Every error has a `code`, as well as a message for the user.
+
+use std::io::{self, Write};
+use std::panic;
+
+use js_sys::{Reflect, Uint8Array};
+use serde::{Deserialize, Serialize};
+use serde_wasm_bindgen::{from_value, to_value};
+use wasm_bindgen::prelude::*;
+use web_sys::ImageData;
+
+use crate::photo::{self, Error, Format, OutputFormat, SaveOptions, View};
+
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = r#"
+export interface Rect { x: number; y: number; width: number; height: number }
+export interface View { x: number; y: number; scale: number; width: number; height: number }
+export type Layer = "before" | "after" | "removed";
+export type OutputFormat = "jpeg" | "png" | "tiff";
+export interface SaveOptions { format?: OutputFormat; removeLocation?: boolean }
+export interface Saved { bytes: Uint8Array; format: OutputFormat; extension: string; mimeType: string }
+export interface PhotoInfo {
+  format: OutputFormat | "webp" | "bmp" | "gif" | "avif" | "heic";
+  outputFormat: OutputFormat;
+  width: number;
+  height: number;
+  displayWidth: number;
+  displayHeight: number;
+  orientation: number;
+  depth: 8 | 16;
+  channels: 1 | 3;
+  hasAlpha: boolean;
+  hasLocation: boolean;
+  notices: string[];
+}
+"#;
+
+/// The most pixels that a photo may have.
+#[wasm_bindgen(js_name = pixelLimit)]
+pub fn pixel_limit() -> usize {
+    photo::PIXEL_LIMIT
+}
+
+#[wasm_bindgen]
+pub struct Photo(photo::Photo);
+
+#[wasm_bindgen]
+impl Photo {
+    /// For AVIF and HEIC the error has the code "needs-browser", and a `mimeType`.
+    pub fn open(bytes: &[u8]) -> Result<Photo, JsValue> {
+        // Wasm cannot catch a decoder's panic, so the hook reports it as the library would have.
+        let (format, usual) = (Format::sniff(bytes)?, panic::take_hook());
+        panic::set_hook(Box::new(move |_| wasm_bindgen::throw_val(Error::decoder_failed(format).into())));
+        let opened = photo::Photo::open(bytes);
+        panic::set_hook(usual);
+        Ok(Self(opened?))
+    }
+
+    pub fn blank(bytes: &[u8], width: usize, height: usize) -> Result<Photo, JsValue> {
+        Ok(Self(photo::Photo::blank(bytes, width, height)?))
+    }
+
+    pub fn fill(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Rect")] rect: JsValue,
+        rgba: &[u8],
+    ) -> Result<(), JsValue> {
+        Ok(self.0.fill(from_value(rect)?, rgba)?)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "PhotoInfo")]
+    pub fn info(&self) -> Result<JsValue, JsValue> {
+        Ok(to_value(&self.0.info())?)
+    }
+
+    pub fn read(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Rect")] rect: JsValue,
+    ) -> Result<Vec<f32>, JsValue> {
+        Ok(self.0.read(from_value(rect)?)?.data)
+    }
+
+    pub fn write(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Rect")] rect: JsValue,
+        pixels: &[f32],
+    ) -> Result<(), JsValue> {
+        Ok(self.0.write(from_value(rect)?, pixels)?)
+    }
+
+    pub fn reset(&mut self) {
+        self.0.reset();
+    }
+
+    pub fn render(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "View")] view: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "Layer")] layer: JsValue,
+    ) -> Result<ImageData, JsValue> {
+        let view: View = from_value(view)?;
+        let rgba = self.0.render(view, from_value(layer)?)?;
+        // A copy, as an `ImageData` made from a slice would be a window on memory about to be freed.
+        let rgba = js_sys::Uint8ClampedArray::from(&rgba[..]);
+        ImageData::new_with_js_u8_clamped_array(&rgba, view.width as u32)
+    }
+
+    pub fn crop(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "View")] view: JsValue,
+        channels: usize,
+    ) -> Result<Vec<f32>, JsValue> {
+        Ok(self.0.crop(from_value(view)?, channels)?.data)
+    }
+
+    #[wasm_bindgen(js_name = toStored, unchecked_return_type = "Rect")]
+    pub fn to_stored(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Rect")] rect: JsValue,
+    ) -> Result<JsValue, JsValue> {
+        let Area { x, y, width, height } = from_value(rect)?;
+        Ok(to_value(&self.0.to_stored(x, y, width, height))?)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "string[]")]
+    pub fn losses(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "OutputFormat")] format: JsValue,
+        #[wasm_bindgen(js_name = removeLocation)] remove_location: Option<bool>,
+    ) -> Result<JsValue, JsValue> {
+        let options =
+            SaveOptions { format: from_value(format)?, remove_location: remove_location == Some(true) };
+        Ok(to_value(&self.0.losses(options))?)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Saved")]
+    pub fn encode(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "SaveOptions")] options: JsValue,
+    ) -> Result<JsValue, JsValue> {
+        let mut file = Blocks::default();
+        let format = self.0.encode(from_value(options)?, &mut file)?;
+        let (extension, mime_type) = (format.extension(), Format::from(format).mime_type());
+        Ok(to_value(&Saved { bytes: file.join(), format, extension, mime_type })?)
+    }
+}
+
+/// A rectangle that may be fractional, and reach outside the photo.
+#[derive(Deserialize)]
+struct Area {
+    x: f64,
+    y: f64,
+    width: f64,
+    height: f64,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Saved {
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    bytes: Uint8Array,
+    format: OutputFormat,
+    extension: &'static str,
+    mime_type: String,
+}
+
+/// A file in small blocks. They fit the holes in a heap that never shrinks, where one buffer that
+/// doubled as it grew would take up to four times the file's size.
+#[derive(Default)]
+struct Blocks(Vec<Vec<u8>>);
+
+impl Blocks {
+    const SIZE: usize = 1 << 18;
+
+    fn join(self) -> Uint8Array {
+        let file = Uint8Array::new_with_length(self.0.iter().map(Vec::len).sum::<usize>() as u32);
+        for (start, block) in (0..).step_by(Self::SIZE).zip(self.0) {
+            file.subarray(start, start + block.len() as u32).copy_from(&block);
+        }
+        file
+    }
+}
+
+impl Write for Blocks {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let block = match self.0.last_mut() {
+            Some(block) if block.len() < Self::SIZE => block,
+            _ => self.0.push_mut(Vec::with_capacity(Self::SIZE)),
+        };
+        block.write(&bytes[..bytes.len().min(Self::SIZE - block.len())])
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl From<Error> for JsValue {
+    fn from(cause: Error) -> Self {
+        let error = js_sys::Error::new(&cause.to_string());
+        Reflect::set(&error, &"code".into(), &cause.code().into()).ok();
+        if let Error::NeedsBrowser(format) = cause {
+            Reflect::set(&error, &"mimeType".into(), &format.mime_type().into()).ok();
+        }
+        error.into()
+    }
+}
