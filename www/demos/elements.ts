@@ -1,4 +1,5 @@
 /** The demos, each as the import that defines its element, `<patchprior-NAME>`. */
 export const elements: Record<string, () => Promise<unknown>> = {
+  denoise: () => import("./denoise/element.ts"),
   mixture: () => import("./mixture/element.ts"),
 };

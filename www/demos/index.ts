@@ -1,7 +1,8 @@
 /** The embed script, `patchprior.js`. It fetches an element's code only when one comes near the screen. */
-import { elements } from "./elements.ts";
+
 import { approach } from "../ui/figure/presence.ts";
 import { site } from "../ui/figure/site.ts";
+import { elements } from "./elements.ts";
 
 site.root = import.meta.url;
 
@@ -22,7 +23,9 @@ function watch(): void {
     watched.add(element);
     approach(element)
       .then(elements[element.localName.replace("patchprior-", "")])
-      .catch(() => element.append("This figure could not be downloaded. Check your connection and reload the page."));
+      .catch(() =>
+        element.append("This figure could not be downloaded. Check your connection and reload the page."),
+      );
   }
 }
 

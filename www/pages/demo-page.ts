@@ -11,13 +11,18 @@ const settlingTime = 250;
 export async function showDemo(demo: string): Promise<void> {
   const main = document.querySelector("main") as HTMLElement;
   renderShell(demo);
-  const { title, lead } = Object.hasOwn(demos, demo) ? (demos[demo] ?? {}) : { title: "Demo not found", lead: "" };
+  const { title, lead } = Object.hasOwn(demos, demo)
+    ? (demos[demo] ?? {})
+    : { title: "Demo not found", lead: "" };
   render(html`<hgroup><h1>${title}</h1><p>${lead}</p></hgroup>`, main);
 
-  const figure = await openLinkedFigure(demo, main);
+  const figure = await openLinkedFigure(demo, main, { standalone: true });
   let timer: number | undefined;
   figure?.addEventListener("patchprior-change", () => {
     clearTimeout(timer);
-    timer = window.setTimeout(() => history.replaceState(null, "", demoAddress(demo, figure.parameters)), settlingTime);
+    timer = window.setTimeout(
+      () => history.replaceState(null, "", demoAddress(demo, figure.parameters)),
+      settlingTime,
+    );
   });
 }

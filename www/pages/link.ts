@@ -12,13 +12,19 @@ export function linkedDemo(): string {
 }
 
 /** Puts the figure for `demo` into `parent`, in the state that the address gives, or says why it cannot. */
-export async function openLinkedFigure(demo: string, parent: HTMLElement): Promise<Figure | undefined> {
+export async function openLinkedFigure(
+  demo: string,
+  parent: HTMLElement,
+  { standalone = false } = {},
+): Promise<Figure | undefined> {
   const refuse = (text: string) => {
     parent.append(Object.assign(document.createElement("p"), { role: "alert", textContent: text }));
     return undefined;
   };
   if (!Object.hasOwn(elements, demo)) {
-    return refuse(`There is no demo called ${quote(demo)}. Choose one of ${Object.keys(elements).join(", ")}.`);
+    return refuse(
+      `There is no demo called ${quote(demo)}. Choose one of ${Object.keys(elements).join(", ")}.`,
+    );
   }
   try {
     await elements[demo]?.();
@@ -26,6 +32,7 @@ export async function openLinkedFigure(demo: string, parent: HTMLElement): Promi
     return refuse("This figure could not be downloaded. Check your connection and reload the page.");
   }
   const figure = document.createElement(`patchprior-${demo}`) as Figure;
+  figure.standalone = standalone;
   const parameters = [...new URLSearchParams(location.search)];
   figure.set(Object.fromEntries(parameters.filter(([name]) => name !== "demo" && !tracking.test(name))));
   parent.append(figure);

@@ -6,7 +6,11 @@ import icon from "./icon.svg";
 
 /** `current` is a demo's name, or "tour". */
 export function renderShell(current?: string): void {
-  const links = Object.entries(demos).map(([name, { label }]) => ({ name, label, address: demoAddress(name) }));
+  const links = Object.entries(demos).map(([name, { label }]) => ({
+    name,
+    label,
+    address: demoAddress(name),
+  }));
   if (!site.oneFile) links.push({ name: "tour", label: "Tour", address: siteAddress("tour.html") });
   render(
     html`<a class="brand" href=${demoAddress("denoise")}>

@@ -20,7 +20,12 @@ const coffeeAbout = { label: "Coffee", credit: "Rachel Michetti, CC0", focus: { 
 
 /** Colour JPEGs with simulated camera noise, for the denoiser. */
 export const noisySamples = {
-  dandelion: { label: "Dandelion", url: dandelionNoisy, credit: "Clemens Engelhardt, CC0", focus: { x: 0.5, y: 0.42 } },
+  dandelion: {
+    label: "Dandelion",
+    url: dandelionNoisy,
+    credit: "Clemens Engelhardt, CC0",
+    focus: { x: 0.5, y: 0.42 },
+  },
   astronaut: { ...astronautAbout, url: astronautNoisy },
   coffee: { ...coffeeAbout, url: coffeeNoisy },
 } satisfies Record<string, Sample>;

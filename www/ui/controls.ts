@@ -28,10 +28,17 @@ export function button({ label, onClick, icon: name, iconOnly, kind, pressed, ex
   >${name && icon(name)}${iconOnly ? nothing : html`<span>${label}</span>`}</button>`;
 }
 
-type FilePicker = { label: string; onFiles: (files: File[]) => void; accept?: string; multiple?: boolean; icon?: Icon };
+type FilePicker = {
+  label: string;
+  onFiles: (files: File[]) => void;
+  accept?: string;
+  multiple?: boolean;
+  kind?: "primary";
+  icon?: Icon;
+};
 
 /** A real file input that looks like a button. */
-export function filePicker({ label, onFiles, accept, multiple, icon: name = "photo" }: FilePicker) {
+export function filePicker({ label, onFiles, accept, multiple, kind, icon: name = "photo" }: FilePicker) {
   const pick = (event: Event) => {
     const input = event.target as HTMLInputElement;
     const files = [...(input.files ?? [])];
@@ -39,7 +46,7 @@ export function filePicker({ label, onFiles, accept, multiple, icon: name = "pho
     input.value = "";
     if (files.length > 0) onFiles(files);
   };
-  return html`<label class="button">
+  return html`<label class="button ${kind ?? ""}">
     ${icon(name)}<span>${label}</span>
     <input class="unseen" type="file" accept=${accept ?? nothing} ?multiple=${multiple} @change=${pick} />
   </label>`;
@@ -117,7 +124,11 @@ export function toggle({ label, checked, onChange }: Toggle) {
   </label>`;
 }
 
-type Progress = { label: string; /** 0 to 1; left out while it is unknown. */ fraction?: number; onCancel?: () => void };
+type Progress = {
+  label: string /** 0 to 1; left out while it is unknown. */;
+  fraction?: number;
+  onCancel?: () => void;
+};
 
 export function progress({ label, fraction, onCancel }: Progress) {
   return html`<div class="field progress">

@@ -2,6 +2,7 @@
  * What the four elements share: state mirrored to attributes, loading on approach, pausing off screen,
  * failures as sentences, and the Link and Embed buttons. A figure never touches the address bar.
  */
+// biome-ignore-all lint/complexity/noThisInStatic: `this` is the subclass, which declares the fields.
 import { type CSSResultGroup, html, LitElement, nothing, type PropertyValues, unsafeCSS } from "lit";
 import { button, message, progress, segmented } from "../controls.ts";
 import { theme } from "../theme.ts";
@@ -51,6 +52,9 @@ export abstract class Figure<F extends Fields = Fields> extends LitElement {
   #opening: Record<string, unknown> = {};
   #loaded = false;
   #failure?: { text: string; retry?: () => void };
+
+  /** Set by a page that is all about this figure, which may then take the wheel, drops and pastes. */
+  standalone = false;
 
   /** Resolves once the figure has come near the screen and loaded. */
   readonly ready = new Promise<void>((resolve) => {
@@ -165,7 +169,10 @@ export abstract class Figure<F extends Fields = Fields> extends LitElement {
       const known = Object.keys(this.#fields).join(", ");
       this.#complaints.set("", `The setting ${quote(name)} was ignored: this figure has only ${known}.`);
     } else if (value === undefined) {
-      this.#complaints.set(name, `The setting “${name}” was ignored: it is ${quote(text)}, but must be ${field.expected}.`);
+      this.#complaints.set(
+        name,
+        `The setting “${name}” was ignored: it is ${quote(text)}, but must be ${field.expected}.`,
+      );
     } else if (!this.#complaints.delete(name)) {
       return value;
     }
@@ -245,7 +252,10 @@ export abstract class Figure<F extends Fields = Fields> extends LitElement {
       retry?.();
     };
     const action = retry && { label: "Try again", onClick };
-    return [...complaints, message({ text, kind: "error", action, onDismiss: this.#loaded ? onDismiss : undefined })];
+    return [
+      ...complaints,
+      message({ text, kind: "error", action, onDismiss: this.#loaded ? onDismiss : undefined }),
+    ];
   }
 
   protected renderShare() {

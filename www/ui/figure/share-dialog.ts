@@ -96,7 +96,8 @@ class ShareDialog extends LitElement {
 
   protected override render() {
     const close = () => this.#dialog?.close();
-    const unavailable = "A blog cannot load figures from this offline file. Press Embed on the patchprior site instead.";
+    const unavailable =
+      "A blog cannot load figures from this offline file. Press Embed on the patchprior site instead.";
     // Keys pressed here are not meant for the figure's own shortcuts.
     const contain = (event: Event) => event.stopPropagation();
     return html`<dialog aria-labelledby="title" @close=${() => this.remove()} @keydown=${contain}>
@@ -112,7 +113,8 @@ class ShareDialog extends LitElement {
 
   #renderForm() {
     const { picture } = this;
-    const savePicture = () => picture?.toBlob((blob) => blob && download(`${this.#figure.localName}.png`, blob));
+    const savePicture = () =>
+      picture?.toBlob((blob) => blob && download(`${this.#figure.localName}.png`, blob));
     return html`
       ${picture ? this.#renderForms() : nothing}
       <p class="caption">${advice[this.form]}</p>
@@ -148,7 +150,9 @@ class ShareDialog extends LitElement {
         label,
         checked: this.controls.includes(name),
         onChange: (checked) => {
-          this.controls = checked ? [...this.controls, name] : this.controls.filter((other) => other !== name);
+          this.controls = checked
+            ? [...this.controls, name]
+            : this.controls.filter((other) => other !== name);
           this.outcome = "";
         },
       }),

@@ -12,7 +12,8 @@ export type Embedding = {
 };
 
 function attributes(values: Record<string, string | number>): string {
-  const escaped = (value: string | number) => String(value).replace(/[&"<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  const escaped = (value: string | number) =>
+    String(value).replace(/[&"<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
   return Object.entries(values)
     .map(([name, value]) => ` ${name}="${escaped(value)}"`)
     .join("");

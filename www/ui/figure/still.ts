@@ -4,7 +4,9 @@ type Context = CanvasRenderingContext2D;
 
 /** What an SVG drawing takes from style sheets, which do not travel with its markup. */
 const drawingStyle = `color display fill fill-opacity font-family font-size font-style font-weight opacity
-  dominant-baseline stroke stroke-dasharray stroke-linecap stroke-opacity stroke-width text-anchor`.split(/\s+/);
+  dominant-baseline stroke stroke-dasharray stroke-linecap stroke-opacity stroke-width text-anchor`.split(
+  /\s+/,
+);
 
 export async function paintStill(frame: HTMLElement, scale: number): Promise<HTMLCanvasElement> {
   const box = frame.getBoundingClientRect();

@@ -1,0 +1,67 @@
+/** Which part of a photo the stage shows. Stage lengths are CSS pixels, so at zoom 1 noise is visible on any screen. */
+import type { Rect } from "../../../engine/photo/session.ts";
+
+export type Point = { x: number; y: number };
+export type Size = { width: number; height: number };
+/** The point of the photo at the centre of the stage, and the stage pixels to one of the photo's. */
+export type Pose = Point & { zoom: number };
+
+export const mostZoom = 16;
+
+export function clamp(value: number, least: number, most: number): number {
+  return Math.min(Math.max(value, least), most);
+}
+
+export class Camera {
+  photo: Size = { width: 1, height: 1 };
+  stage: Size = { width: 1, height: 1 };
+  /** Where it was asked to look. Kept apart from `pose`, so that a change of the stage's size loses nothing. */
+  aim: Pose = { x: 0, y: 0, zoom: 1 };
+
+  /** The zoom at which the whole photo shows. */
+  get fit(): number {
+    return Math.min(this.stage.width / this.photo.width, this.stage.height / this.photo.height, mostZoom);
+  }
+
+  /** The aim, brought within the photo. */
+  get pose(): Pose {
+    const zoom = this.#limit(this.aim.zoom);
+    const within = (centre: number, side: keyof Size) => {
+      const half = Math.min(this.stage[side] / zoom, this.photo[side]) / 2;
+      return clamp(centre, half, this.photo[side] - half);
+    };
+    return { x: within(this.aim.x, "width"), y: within(this.aim.y, "height"), zoom };
+  }
+
+  /** What the stage covers, in the photo's pixels. It starts on a whole stage pixel, so that zoom 1 resamples nothing. */
+  get visible(): Rect {
+    const { x, y, zoom } = this.pose;
+    const { width, height } = this.stage;
+    const start = (centre: number, length: number) => Math.round(centre * zoom - length / 2) / zoom;
+    return { x: start(x, width), y: start(y, height), width: width / zoom, height: height / zoom };
+  }
+
+  /** Moves the photo across the stage. */
+  pan(by: Point): void {
+    const { x, y, zoom } = this.pose;
+    this.aim = { x: x - by.x / zoom, y: y - by.y / zoom, zoom };
+  }
+
+  /** Zooms while the point at `anchor`, measured from the centre of the stage, stays where it is. */
+  zoomTo(wanted: number, anchor: Point = { x: 0, y: 0 }): void {
+    const old = this.pose;
+    const zoom = this.#limit(wanted);
+    const shift = 1 / old.zoom - 1 / zoom;
+    this.aim = { x: old.x + anchor.x * shift, y: old.y + anchor.y * shift, zoom };
+  }
+
+  /** Zooms in or out to the next power of two, so that the steps always pass through 100%. */
+  zoomStep(direction: 1 | -1): void {
+    const level = direction * Math.log2(this.pose.zoom);
+    this.zoomTo(2 ** (direction * Math.floor(level + 1.01)));
+  }
+
+  #limit(zoom: number): number {
+    return clamp(zoom, Math.min(this.fit, 1), mostZoom);
+  }
+}

@@ -1,0 +1,72 @@
+/** The latest rendering of one layer of a photo. It is drawn shifted and scaled until the next one arrives. */
+import type { Layer, Photo, Rect, View } from "../../../engine/photo/session.ts";
+
+/** Tiles refresh the picture at most this often, in milliseconds, and never take over a quarter of the worker's time. */
+const leastPause = 90;
+const pausePerRender = 3;
+
+export class Picture {
+  readonly #photo: Photo;
+  readonly #arrived: () => void;
+  readonly #failed: (error: unknown) => void;
+  #latest?: { bitmap: ImageBitmap; view: View };
+  #wanted?: { layer: Layer; view: View };
+  #outdated = false;
+  #busy = false;
+  #timer?: number;
+  #pause = leastPause;
+
+  constructor(photo: Photo, arrived: () => void, failed: (error: unknown) => void) {
+    this.#photo = photo;
+    this.#arrived = arrived;
+    this.#failed = failed;
+  }
+
+  /** Asks for a rendering. Requests made while one is under way collapse into the last. */
+  show(layer: Layer, view: View): void {
+    if (JSON.stringify({ layer, view }) === JSON.stringify(this.#wanted)) return;
+    this.#wanted = { layer, view };
+    this.#render();
+  }
+
+  /** Says that the layer's pixels have changed. */
+  refresh(): void {
+    this.#timer ??= window.setTimeout(() => {
+      this.#timer = undefined;
+      this.#render();
+    }, this.#pause);
+  }
+
+  /** Draws on a canvas that covers `visible`, a rectangle of the photo. */
+  draw(context: CanvasRenderingContext2D, visible: Rect): void {
+    if (!this.#latest) return;
+    const { bitmap, view } = this.#latest;
+    const scale = context.canvas.width / visible.width;
+    const size = scale / view.scale;
+    const [left, top] = [(view.x - visible.x) * scale, (view.y - visible.y) * scale];
+    // Smoothing would blur away the very noise that is being judged.
+    context.imageSmoothingEnabled = size < 1.99;
+    context.drawImage(bitmap, left, top, bitmap.width * size, bitmap.height * size);
+  }
+
+  async #render(): Promise<void> {
+    this.#outdated = true;
+    if (this.#busy) return;
+    this.#busy = true;
+    try {
+      while (this.#outdated && this.#wanted) {
+        this.#outdated = false;
+        const { layer, view } = this.#wanted;
+        const start = performance.now();
+        const bitmap = await createImageBitmap(await this.#photo.render(layer, view));
+        this.#pause = Math.max(leastPause, pausePerRender * (performance.now() - start));
+        this.#latest?.bitmap.close();
+        this.#latest = { bitmap, view };
+        this.#arrived();
+      }
+    } catch (error) {
+      this.#failed(error);
+    }
+    this.#busy = false;
+  }
+}
