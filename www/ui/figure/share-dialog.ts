@@ -5,7 +5,7 @@ import { download } from "../download.ts";
 import { theme } from "../theme.ts";
 import type { Figure } from "./figure.ts";
 import { demoAddress, site } from "./site.ts";
-import { type Embedding, frameSnippet, scriptSnippet } from "./snippets.ts";
+import { frameSnippet, scriptSnippet } from "./snippets.ts";
 import { paintStill } from "./still.ts";
 
 /** The width of the still picture inside a snippet: that of a blog's column. */
@@ -54,7 +54,7 @@ class ShareDialog extends LitElement {
   declare outcome: string;
   picture?: HTMLCanvasElement;
   readonly #figure: Figure;
-  #still?: Embedding["still"];
+  #still?: string;
 
   constructor(figure: Figure) {
     super();
@@ -160,14 +160,14 @@ class ShareDialog extends LitElement {
   }
 }
 
-function shrink(picture: HTMLCanvasElement): Embedding["still"] {
+function shrink(picture: HTMLCanvasElement): string {
   const canvas = document.createElement("canvas");
   canvas.width = Math.min(stillWidth, picture.width);
   canvas.height = Math.round((picture.height * canvas.width) / picture.width);
   const context = canvas.getContext("2d") as CanvasRenderingContext2D;
   context.imageSmoothingQuality = "high";
   context.drawImage(picture, 0, 0, canvas.width, canvas.height);
-  return { address: canvas.toDataURL("image/jpeg", 0.7), width: picture.width, height: picture.height };
+  return canvas.toDataURL("image/jpeg", 0.7);
 }
 
 customElements.define("patchprior-share-dialog", ShareDialog);

@@ -1,4 +1,4 @@
-/** The HTML that the Embed button hands out. */
+/** The HTML that the Embed button hands out. It has no `style` attribute, which a blog's policy might forbid. */
 import { demoAddress, siteAddress } from "./site.ts";
 
 export type Embedding = {
@@ -8,7 +8,7 @@ export type Embedding = {
   /** The figure's height in CSS pixels. */
   height: number;
   /** A data address, so that the picture outlives the host of the script. */
-  still: { address: string; width: number; height: number };
+  still: string;
 };
 
 function attributes(values: Record<string, string | number>): string {
@@ -20,8 +20,7 @@ function attributes(values: Record<string, string | number>): string {
 }
 
 function fallback({ demo, description, parameters, still }: Embedding): string {
-  const { address: src, width, height } = still;
-  const picture = attributes({ alt: description, width, height, style: "max-width:100%;height:auto", src });
+  const picture = attributes({ alt: description, width: "100%", src: still });
   return `<a${attributes({ href: demoAddress(demo, parameters) })}><img${picture}></a>`;
 }
 
@@ -39,7 +38,7 @@ export function frameSnippet(embedding: Embedding): string {
   const { demo, description: title, parameters, height } = embedding;
   const src = siteAddress("frame.html", { demo, ...parameters });
   return [
-    `<iframe${attributes({ src, title, width: "100%", height, loading: "lazy", style: "border:0" })}></iframe>`,
+    `<iframe${attributes({ src, title, width: "100%", height, loading: "lazy", frameborder: 0 })}></iframe>`,
     `<noscript>${fallback(embedding)}</noscript>`,
   ].join("\n");
 }
