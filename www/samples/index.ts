@@ -24,7 +24,7 @@ export const noisySamples = {
     label: "Dandelion",
     url: dandelionNoisy,
     credit: "Clemens Engelhardt, CC0",
-    focus: { x: 0.5, y: 0.42 },
+    focus: { x: 0.41, y: 0.53 },
   },
   astronaut: { ...astronautAbout, url: astronautNoisy },
   coffee: { ...coffeeAbout, url: coffeeNoisy },

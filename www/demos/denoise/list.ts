@@ -14,7 +14,7 @@ export function renderList(queue: Queue) {
   const failed = entries.filter((entry) => entry.error).length;
   return html`<div class="queue" role="group" aria-label="Photos">
     <div class="summary">
-      <span class="caption numeric">${ready} of ${entries.length} done${failed > 0 ? `, ${failed} failed` : ""}</span>
+      <span class="caption numeric">${ready} of ${entries.length} done${failed > 0 ? `, ${failed}\u00a0failed` : ""}</span>
       ${button({
         label: queue.zipWanted ? "Zip follows when done" : "Download all as zip",
         icon: "download",

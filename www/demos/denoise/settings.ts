@@ -50,7 +50,7 @@ export function renderMore({ state, change, entry, offersView, onSample }: More)
       onChange: (quality) => change({ quality }),
     })}
     <p class="field">
-      <span class="label">Estimated noise</span>
+      <span class="label">Noise found</span>
       <span class="numeric">${entry?.noise ? `${entry.noise.sigma.toFixed(1)} levels of 255` : "Not measured yet"}</span>
     </p>
     ${
