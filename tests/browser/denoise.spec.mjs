@@ -27,14 +27,19 @@ async function holdModel(page) {
 /** The mean step between neighbouring pixels on the stage, in a small square `offset` pixels right of its centre. */
 const roughness = (page, offset) =>
   canvas(page).evaluate((stage, offset) => {
-    const { data } = stage.getContext("2d").getImageData(stage.width / 2 + offset - 16, stage.height / 2, 32, 32);
+    const { data } = stage
+      .getContext("2d")
+      .getImageData(stage.width / 2 + offset - 16, stage.height / 2, 32, 32);
     return data.reduce((sum, value, at) => sum + Math.abs(value - (data[at + 4] ?? value)), 0) / data.length;
   }, offset);
 
 const warnsOnLeaving = (page) =>
   page.evaluate(() => !window.dispatchEvent(new Event("beforeunload", { cancelable: true })));
 
-test("it opens on a sample that is cleaned unasked, with no request to anyone else", async ({ page, baseURL }) => {
+test("it opens on a sample that is cleaned unasked, with no request to anyone else", async ({
+  page,
+  baseURL,
+}) => {
   const requests = [];
   page.on("request", (request) => requests.push(request));
   await page.goto("./?sample=coffee");
@@ -60,7 +65,10 @@ test("Save pressed at once waits, and gives the user's photo with the latest set
   await expect(status(page)).toContainText("then saving");
   await page.getByRole("slider", { name: "Strength" }).fill("0.4");
   release();
-  expect(await saving).toEqual({ name: "IMG_0042-denoised.png", bytes: await expected(photo, { strength: 0.4 }) });
+  expect(await saving).toEqual({
+    name: "IMG_0042-denoised.png",
+    bytes: await expected(photo, { strength: 0.4 }),
+  });
 });
 
 test("every setting reaches the saved file, and leaving warns until it is saved", async ({ page }) => {
@@ -99,7 +107,8 @@ test("the viewer compares, pans and zooms by keyboard, on a canvas within the wi
   await page.getByRole("slider", { name: "Before and after divider" }).press("Home");
   await expect.poll(() => roughness(page, -60)).toBeLessThan(2);
 
-  const red = () => canvas(page).evaluate((it) => it.getContext("2d").getImageData(210, it.height / 2, 1, 1).data[0]);
+  const red = () =>
+    canvas(page).evaluate((it) => it.getContext("2d").getImageData(210, it.height / 2, 1, 1).data[0]);
   const before = await red();
   await canvas(page).press("ArrowRight");
   await expect.poll(red).toBeGreaterThan(before + 8);
@@ -118,7 +127,10 @@ test("two fingers zoom, and one that rests shows the original", async ({ page })
   await expect(canvas(page)).toBeVisible();
   const session = await page.context().newCDPSession(page);
   const touch = (type, ...places) =>
-    session.send("Input.dispatchTouchEvent", { type, touchPoints: places.map((x, id) => ({ x, y: 300, id })) });
+    session.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints: places.map((x, id) => ({ x, y: 300, id })),
+    });
   await touch("touchStart", 400, 500);
   await touch("touchMove", 300, 600);
   await touch("touchEnd");
@@ -156,7 +168,9 @@ test("a dropped or pasted photo opens, and a clean one is called clean", async (
         const data = new DataTransfer();
         data.items.add(new File([new Uint8Array(bytes)], `${type}.png`));
         const Kind = type === "drop" ? DragEvent : ClipboardEvent;
-        document.body.dispatchEvent(new Kind(type, { dataTransfer: data, clipboardData: data, bubbles: true }));
+        document.body.dispatchEvent(
+          new Kind(type, { dataTransfer: data, clipboardData: data, bubbles: true }),
+        );
       },
       [type, [...png("", { sigma }).buffer]],
     );
@@ -166,12 +180,21 @@ test("a dropped or pasted photo opens, and a clean one is called clean", async (
 });
 
 test("a batch gets past a bad file, and its zip holds each photo under its own name", async ({ page }) => {
-  const photos = [png("a.png", { sigma: 6 }), png("A.png", { sigma: 20 }), png("<img src=x>.png", { seed: 3 })];
+  const photos = [
+    png("a.png", { sigma: 6 }),
+    png("A.png", { sigma: 20 }),
+    png("<img src=x>.png", { seed: 3 }),
+  ];
   await page.goto("./?sample=coffee");
   await open(page, file("notes.jpg", Buffer.from("Not a photo at all, only words.")), ...photos);
   const { bytes } = await save(page, "Download all as zip");
   await expect(page.getByText("3 of 4 done, 1 failed")).toBeVisible();
-  await expect(page.locator(".queue li")).toHaveText([/notes.jpg\s+Failed/, /noise [4-7]\./, /noise (1[7-9]|2[0-2])\./, /<img src=x>/]);
+  await expect(page.locator(".queue li")).toHaveText([
+    /notes.jpg\s+Failed/,
+    /noise [4-7]\./,
+    /noise (1[7-9]|2[0-2])\./,
+    /<img src=x>/,
+  ]);
   const names = ["a-denoised.png", "A-denoised-2.png", "_img src=x_-denoised.png"];
   // Members are stored uncompressed, each straight after its name.
   for (const [index, name] of names.entries()) {

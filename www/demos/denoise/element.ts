@@ -44,6 +44,10 @@ export class Denoise extends Figure<typeof fields> {
     if (entries.length > 0) this.#queue.add(entries);
   }
 
+  override get showsOwnPhoto(): boolean {
+    return this.#queue.entries.some(isOwn);
+  }
+
   /** The queue fetches what each photo needs, and reports failures photo by photo. */
   protected async load(): Promise<void> {}
 
@@ -53,7 +57,7 @@ export class Denoise extends Figure<typeof fields> {
       this.#queue.setSettings({ quality, strength, colourStrength, grain });
     }
     // A photo may have been opened before the figure came near the screen.
-    if (names.has("sample") && !this.#queue.entries.some(isOwn)) this.#openSample();
+    if (names.has("sample") && !this.showsOwnPhoto) this.#openSample();
   }
 
   #openSample(): void {
@@ -183,7 +187,7 @@ export class Denoise extends Figure<typeof fields> {
   #renderBar() {
     const queue = this.#queue;
     const { job } = queue;
-    const own = queue.entries.some(isOwn);
+    const own = this.showsOwnPhoto;
     const change = (changes: Partial<Values>) => this.set(changes);
     const toggleMore = () => {
       this.expanded = !this.expanded;
@@ -203,7 +207,6 @@ export class Denoise extends Figure<typeof fields> {
       onClick: toggleMore,
     });
     const fraction = job?.phase === "cleaning" ? job.fraction : nothing;
-    // A still picture of someone's own photo must not end up in a snippet, so sharing is for samples only.
     return html`<div class="bar">
       ${job ? html`<progress aria-label="Progress" value=${fraction}></progress>` : nothing}
       ${this.shows("open") ? html`<div class="open">${open}</div>` : nothing}

@@ -64,28 +64,8 @@ export abstract class TeachingFigure<
     this.#change({ seed: (this.#shared.seed + 1) % 2 ** 32 });
   }
 
-  override shows(control: string): boolean {
-    return super.shows(control);
-  }
-
-  override run(name: string, task: (signal: AbortSignal) => Promise<void>): Promise<void> {
-    return super.run(name, task);
-  }
-
-  override running(name: string): boolean {
-    return super.running(name);
-  }
-
-  override cancel(name: string): void {
-    super.cancel(name);
-  }
-
-  override emit(name: string, detail?: unknown): void {
-    super.emit(name, detail);
-  }
-
-  override nextFrame(): Promise<number> {
-    return super.nextFrame();
+  override get showsOwnPhoto(): boolean {
+    return this.#ownPhoto !== undefined;
   }
 
   get #shared() {

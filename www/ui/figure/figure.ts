@@ -71,12 +71,23 @@ export abstract class Figure<F extends Fields = Fields> extends LitElement {
     return Object.fromEntries(texts.filter(([name, text]) => text !== String(this.#fields[name]?.initial)));
   }
 
+  /** Whether the figure shows a photo of the user's own, which must not end up in a snippet's still picture. */
+  get showsOwnPhoto(): boolean {
+    return false;
+  }
+
   /** Changes the state. A name or value that is not allowed is reported in the figure and changes nothing. */
   set(changes: Partial<State<F>>): void {
+    const unknown = Object.keys(changes).filter((name) => !Object.hasOwn(this.#fields, name));
     for (const [name, value] of Object.entries(changes)) {
       const text = String(value);
-      if (this.#parse(name, text) !== undefined) this.setAttribute(name, text);
+      if (!unknown.includes(name) && this.#parse(name, text) !== undefined) this.setAttribute(name, text);
     }
+    if (unknown.length === 0) return;
+    const named = `${unknown.slice(0, 8).map(quote).join(", ")}${unknown.length > 8 ? " and more" : ""}`;
+    const known = Object.keys(this.#fields).join(", ");
+    this.#complaints.set("", `Ignored ${named}: this figure’s settings are ${known}.`);
+    this.requestUpdate();
   }
 
   /** Returns to the state that the figure opened in. */
@@ -94,7 +105,7 @@ export abstract class Figure<F extends Fields = Fields> extends LitElement {
   protected stateChanged(_names: ReadonlySet<keyof F>): void {}
 
   /** Whether the `controls` attribute lets this group show. */
-  protected shows(control: string): boolean {
+  shows(control: string): boolean {
     return (this.#state.controls as string[]).includes(control);
   }
 
@@ -104,18 +115,18 @@ export abstract class Figure<F extends Fields = Fields> extends LitElement {
   }
 
   /** Resolves at once while the figure is on screen, and otherwise when it is back. Long work awaits it between steps. */
-  protected seen(): Promise<void> {
+  seen(): Promise<void> {
     return this.#presence.seen();
   }
 
   /** The next animation frame in which the figure is on screen. */
-  protected async nextFrame(): Promise<number> {
+  async nextFrame(): Promise<number> {
     await this.seen();
     return new Promise(requestAnimationFrame);
   }
 
   /** Runs `task`, after aborting the last one of that name. Draws when it ends; a failure is shown with "Try again". */
-  protected async run(name: string, task: (signal: AbortSignal) => Promise<void>): Promise<void> {
+  async run(name: string, task: (signal: AbortSignal) => Promise<void>): Promise<void> {
     this.cancel(name);
     const controller = new AbortController();
     this.#tasks.set(name, controller);
@@ -128,11 +139,11 @@ export abstract class Figure<F extends Fields = Fields> extends LitElement {
     this.requestUpdate();
   }
 
-  protected running(name: string): boolean {
+  running(name: string): boolean {
     return this.#tasks.has(name);
   }
 
-  protected cancel(name: string): void {
+  cancel(name: string): void {
     this.#tasks.get(name)?.abort();
     this.#tasks.delete(name);
     this.requestUpdate();
@@ -146,7 +157,7 @@ export abstract class Figure<F extends Fields = Fields> extends LitElement {
   }
 
   /** Sends the event `patchprior-<name>`, which bubbles. */
-  protected emit(name: string, detail?: unknown): void {
+  emit(name: string, detail?: unknown): void {
     this.dispatchEvent(new CustomEvent(`patchprior-${name}`, { detail, bubbles: true, composed: true }));
   }
 
@@ -162,21 +173,14 @@ export abstract class Figure<F extends Fields = Fields> extends LitElement {
     if (this.hasUpdated) this.emit("change", this.state);
   }
 
+  /** The value of a field's text, or nothing and a complaint. */
   #parse(name: string, text: string): unknown {
-    const field = Object.hasOwn(this.#fields, name) ? this.#fields[name] : undefined;
-    const value = field?.parse(text);
-    if (!field) {
-      const known = Object.keys(this.#fields).join(", ");
-      this.#complaints.set("", `The setting ${quote(name)} was ignored: this figure has only ${known}.`);
-    } else if (value === undefined) {
-      this.#complaints.set(
-        name,
-        `The setting “${name}” was ignored: it is ${quote(text)}, but must be ${field.expected}.`,
-      );
-    } else if (!this.#complaints.delete(name)) {
-      return value;
+    const { parse, expected } = this.#fields[name];
+    const value = parse(text);
+    if (value === undefined) {
+      this.#complaints.set(name, `Ignored “${name}”: it is ${quote(text)}, but must be ${expected}.`);
     }
-    this.requestUpdate();
+    if (value === undefined || this.#complaints.delete(name)) this.requestUpdate();
     return value;
   }
 

@@ -17,6 +17,9 @@ const advice = {
   script: "For a site that you control: figures share one engine and fit their height to the page.",
 };
 
+const ownPhotoLeftOut =
+  "Your photo stays here: the snippet shows a sample instead, and has no still picture.";
+
 /** Opens the dialog for `figure`. */
 export async function share(figure: Figure, form: "link" | "embed"): Promise<void> {
   const frame = figure.renderRoot.querySelector(".frame") as HTMLElement;
@@ -74,7 +77,7 @@ class ShareDialog extends LitElement {
     if (this.controls.length === Object.keys(kind.allControls).length) delete parameters.controls;
     else parameters.controls = this.controls.join(",") || "none";
     if (!this.picture) return demoAddress(demo, parameters);
-    this.#still ??= shrink(this.picture);
+    if (!this.#figure.showsOwnPhoto) this.#still ??= shrink(this.picture);
     const snippet = this.form === "frame" ? frameSnippet : scriptSnippet;
     return snippet({ demo, description: kind.description, parameters, height, still: this.#still });
   }
@@ -118,6 +121,7 @@ class ShareDialog extends LitElement {
     return html`
       ${picture ? this.#renderForms() : nothing}
       <p class="caption">${advice[this.form]}</p>
+      ${picture && this.#figure.showsOwnPhoto ? message({ text: ownPhotoLeftOut }) : nothing}
       <fieldset class="row"><legend class="caption">Controls to show</legend>${this.#renderControls()}</fieldset>
       <textarea readonly aria-label=${picture ? "Snippet" : "Link"} rows=${picture ? 7 : 3} .value=${this.#text}></textarea>
       <div class="row">

@@ -8,20 +8,24 @@ export type Embedding = {
   /** The figure's height in CSS pixels. */
   height: number;
   /** A data address, so that the picture outlives the host of the script. */
-  still: string;
+  still?: string;
 };
 
+function escaped(value: string | number): string {
+  return String(value).replaceAll("&", "&amp;").replaceAll('"', "&quot;").replaceAll("<", "&lt;");
+}
+
 function attributes(values: Record<string, string | number>): string {
-  const escaped = (value: string | number) =>
-    String(value).replace(/[&"<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
   return Object.entries(values)
     .map(([name, value]) => ` ${name}="${escaped(value)}"`)
     .join("");
 }
 
 function fallback({ demo, description, parameters, still }: Embedding): string {
-  const picture = attributes({ alt: description, width: "100%", src: still });
-  return `<a${attributes({ href: demoAddress(demo, parameters) })}><img${picture}></a>`;
+  const content = still
+    ? `<img${attributes({ alt: description, width: "100%", src: still })}>`
+    : escaped(description);
+  return `<a${attributes({ href: demoAddress(demo, parameters) })}>${content}</a>`;
 }
 
 export function scriptSnippet(embedding: Embedding): string {

@@ -1,0 +1,187 @@
+// A blog on one loopback server embeds figures from another, with the snippets of the docs and of the Embed button.
+
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { expect, test } from "@playwright/test";
+import { serve } from "../../tools/serve.mjs";
+
+let host;
+let blog;
+/** What the blog serves, by path: a body and its headers. */
+let posts;
+let docs;
+
+test.beforeAll(async () => {
+  host = await serve({
+    base: "/some/path/",
+    intercept(request, response, next) {
+      if (!request.url.endsWith(".wasm")) return next();
+      response.writeHead(200, { "Content-Type": "text/plain", "Access-Control-Allow-Origin": "*" });
+      response.end(readFileSync(request.url.replace("/some/path/", "dist/")));
+    },
+  });
+  blog = await serve({
+    intercept({ url }, response) {
+      response.writeHead(posts[url] ? 200 : 204, posts[url]?.headers).end(posts[url]?.body);
+    },
+  });
+  const text = readFileSync("docs/embedding.md", "utf8").replaceAll(
+    "https://example.org/patchprior/",
+    host.url,
+  );
+  const blocks = (language) =>
+    [...text.matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, "gs"))].map(([, code]) => code);
+  const [[frame, element], [followHeight, drive], [policy]] = ["html", "js", "csp"].map(blocks);
+  docs = { text, frame, element, followHeight, drive, policy: policy.replaceAll("\n", " ") };
+});
+
+test.afterAll(() => Promise.all([host.close(), blog.close()]));
+
+/** Opens a post under the documented policy and nothing more, and returns a list that collects what goes wrong. */
+async function openPost(page, body, script = "") {
+  const policy = `default-src 'none'; frame-src ${host.url}; ${docs.policy.replace("script-src", "script-src 'self'")}`;
+  posts = {
+    "/": {
+      headers: { "Content-Type": "text/html; charset=utf-8", "Content-Security-Policy": policy },
+      body: `<!doctype html><title>A post</title>${body}<script type="module" src="post.js"></script>`,
+    },
+    "/post.js": { headers: { "Content-Type": "text/javascript" }, body: script },
+  };
+  const faults = [];
+  page.on("console", (line) => line.type() === "error" && faults.push(line.text()));
+  page.on("pageerror", (error) => faults.push(error.message));
+  await page.goto(blog.url);
+  return faults;
+}
+
+const loader = () => `<script type="module" src="${host.url}patchprior.js"></script>`;
+const farDown = "<br>".repeat(200);
+const loaded = (figure) =>
+  figure.evaluate(async (element) => {
+    await customElements.whenDefined(element.localName);
+    await element.ready;
+  });
+
+test("the docs' element loads under the docs' policy, and their script drives it", async ({ page }) => {
+  const said = page.waitForEvent("console", (line) => line.text() === "Seed 8");
+  const faults = await openPost(page, docs.element, docs.drive);
+  await said;
+  const figure = page.locator("#figure");
+  await expect(figure).toHaveAttribute("grid", "4");
+  await expect(figure.getByRole("button")).toHaveText(["Draw again"]);
+  await figure.evaluate((element) => element.reset());
+  await expect(figure).toHaveAttribute("seed", "7");
+  expect(page.url()).toBe(blog.url);
+  expect(faults).toEqual([]);
+});
+
+test("the docs' sandboxed frame runs, and the page follows its height", async ({ page }) => {
+  const faults = await openPost(page, docs.frame, docs.followHeight);
+  const figure = page.frameLocator("iframe").locator("patchprior-mixture");
+  await loaded(figure);
+  await expect(figure.locator("canvas").first()).toBeVisible();
+  const spare = async () =>
+    (await page.locator("iframe").getAttribute("height")) - (await figure.boundingBox()).height;
+  await expect.poll(async () => Math.abs(await spare())).toBeLessThanOrEqual(1);
+  expect(faults).toEqual([]);
+});
+
+test("nothing heavy loads before a figure is near, and mixtures share an engine and need no codec", async ({
+  page,
+}) => {
+  const files = [];
+  page.on(
+    "request",
+    (request) => request.url().startsWith(host.url) && files.push(request.url().replace(host.url, "dist/")),
+  );
+  const figures =
+    '<patchprior-mixture></patchprior-mixture><patchprior-mixture view="samples"></patchprior-mixture>';
+  await openPost(page, `${loader()}${farDown}${figures}${farDown}<patchprior-denoise></patchprior-denoise>`);
+  await page.waitForLoadState("networkidle");
+  expect(files.reduce((sum, file) => sum + gzipSync(readFileSync(file)).length, 0)).toBeLessThan(40_000);
+
+  for (const figure of await page.locator("patchprior-mixture").all()) {
+    await figure.scrollIntoViewIfNeeded();
+    await loaded(figure);
+  }
+  const heavy = files.filter((file) => /\.(wasm|safetensors)$/.test(file)).sort();
+  expect(heavy).toEqual([expect.stringMatching(/engine.*wasm/), expect.stringMatching(/gmm-8/)]);
+});
+
+test("an embedded denoiser works, leaves the wheel to the page and ignores the page's styles", async ({
+  page,
+}) => {
+  const hostile = `const sheet = new CSSStyleSheet();
+    sheet.replaceSync("* { font: 40px serif !important; text-transform: uppercase; color: red !important } button { display: none }");
+    document.adoptedStyleSheets.push(sheet);`;
+  const faults = await openPost(
+    page,
+    `${loader()}<patchprior-denoise sample="coffee"></patchprior-denoise>${farDown}`,
+    hostile,
+  );
+  const status = page.locator(".status [role=status]");
+  await expect(status).toHaveText("Done");
+  await expect(status).toHaveCSS("font-size", "14px");
+  await expect(status).toHaveCSS("text-transform", "none");
+  await expect(status).not.toHaveCSS("color", "rgb(255, 0, 0)");
+  await page.mouse.move(300, 300);
+  await page.mouse.wheel(0, 100);
+  await expect.poll(() => page.evaluate(() => scrollY)).toBe(100);
+  await expect(page.locator(".level")).toHaveText("100%");
+  expect(faults).toEqual([]);
+});
+
+test("both snippets of the Embed button reproduce the state, and fall back on a picture", async ({
+  page,
+  browser,
+}) => {
+  await page.goto(`${host.url}mixture.html?view=samples`);
+  await page.getByRole("button", { name: "Draw again" }).click();
+  await page.getByRole("button", { name: "Embed" }).click();
+  await page.getByRole("checkbox", { name: "Views" }).uncheck();
+  const frame = await page.getByLabel("Snippet").inputValue();
+  await page.getByRole("button", { name: "Script and element" }).click();
+  const element = await page.getByLabel("Snippet").inputValue();
+
+  const faults = await openPost(page, element + frame);
+  await page.locator("iframe").scrollIntoViewIfNeeded();
+  for (const place of [page, page.frameLocator("iframe")]) {
+    const figure = place.locator("patchprior-mixture");
+    await figure.scrollIntoViewIfNeeded();
+    await loaded(figure);
+    expect(await figure.evaluate(({ state }) => [state.view, state.seed])).toEqual(["samples", 2]);
+    await expect(figure.getByRole("group", { name: "View" })).toBeHidden();
+  }
+  expect(faults).toEqual([]);
+
+  const feed = await browser.newPage({ javaScriptEnabled: false });
+  await feed.goto(blog.url);
+  const widths = await feed.getByRole("img").evaluateAll((pictures) => pictures.map((it) => it.naturalWidth));
+  expect(widths).toEqual([720, 720]);
+  await feed.close();
+});
+
+test("a user's own photo stays out of a snippet", async ({ page }) => {
+  await page.goto(`${host.url}mixture.html?view=photo`);
+  await page.getByLabel("Open a photo").setInputFiles("www/samples/chelsea.png");
+  await expect(page.getByRole("option", { name: "Your photo" })).toBeAttached();
+  await page.getByRole("button", { name: "Embed" }).click();
+  await expect(page.getByLabel("Snippet")).toHaveValue(/<iframe/);
+  await expect(page.getByLabel("Snippet")).not.toHaveValue(/data:/);
+});
+
+test("the docs name every attribute, view and control of every element", async ({ page }) => {
+  for (const demo of ["denoise", "mixture", "compare", "csm"]) {
+    await page.goto(`${host.url}frame.html?demo=${demo}`);
+    const names = await page
+      .locator(`patchprior-${demo}`)
+      .evaluate(({ kind: { fields, controls } }) => [
+        ...Object.keys({ ...fields, ...controls }),
+        ...fields.view.options.map(([view]) => view),
+      ]);
+    const sections = docs.text
+      .split("\n### ")
+      .filter((section) => section.split("\n")[0].includes(`<patchprior-${demo}>`));
+    expect(names.filter((name) => !sections.join().includes(`\`${name}\``))).toEqual([]);
+  }
+});
