@@ -26,7 +26,7 @@ export const loadWasm = remember(async (name: "engine" | "photo"): Promise<WebAs
   if (!globalThis.WebAssembly?.validate(new Uint8Array(simdProbe))) {
     throw new Error(
       "This browser cannot run WebAssembly with SIMD, which patchprior needs. " +
-        "Use Chrome 91, Firefox 89, Safari 16.4 or later, and allow WebAssembly if it is switched off.",
+        "Update the browser (Safari needs 16.4 or later), or allow WebAssembly if it is switched off.",
     );
   }
   const bytes = await read(`${name}.wasm`, name === "engine" ? "the engine" : "the photo reader");

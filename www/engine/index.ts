@@ -2,5 +2,7 @@
 
 export { denoise, type Image } from "./denoise/image.ts";
 export type { Options } from "./denoise/options.ts";
+export { denoiseFile, type FileOptions } from "./photo/file.ts";
+export { openPhoto, type Photo, type PhotoInfo, type SaveOptions } from "./photo/session.ts";
 export { type PriorKind, priorKinds } from "./priors/kinds.ts";
 export { type Annealing, loadPrior, type Prior } from "./priors/prior.ts";

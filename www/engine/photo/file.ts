@@ -1,14 +1,6 @@
 // `denoiseFile`: the bytes of a photo in, the bytes of a clean one out.
 
-import {
-  bytes,
-  check,
-  checkOptions,
-  type Options,
-  oneOf,
-  optionRules,
-  type Rule,
-} from "../denoise/options.ts";
+import { checkOptions, type Options, oneOf, optionRules, type Rule } from "../denoise/options.ts";
 import { unlessAborted } from "../denoise/run.ts";
 import { openPhoto, type SaveOptions, warmUp } from "./session.ts";
 
@@ -25,14 +17,13 @@ const rules: Record<keyof FileOptions, Rule> = {
 };
 
 /** Removes the noise from a photo file, keeping its size, depth, orientation, transparency and metadata. */
-export async function denoiseFile(file: Uint8Array, options: FileOptions = {}): Promise<Uint8Array> {
+export async function denoiseFile(file: Uint8Array | Blob, options: FileOptions = {}): Promise<Uint8Array> {
   checkOptions(options, rules);
-  check("The file", file, bytes);
-  const { signal, model, format, onNotice = console.warn } = options;
+  const { signal, model, format, removeLocation, onNotice = console.warn } = options;
   warmUp(model);
   const photo = await openPhoto(file, { signal, model });
   try {
-    const losses = await photo.losses(format ?? photo.info.outputFormat);
+    const losses = await photo.losses(format ?? photo.info.outputFormat, removeLocation);
     for (const notice of [...photo.info.notices, ...losses]) onNotice(notice);
     await photo.denoise(options);
     return (await unlessAborted(signal, () => photo.save(options))).bytes;

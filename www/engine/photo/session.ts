@@ -1,10 +1,18 @@
 // An open photo. One worker owns its source and its result, and is retired with it to give the memory back.
 
 import type { Noise } from "#wasm/engine";
-import type { PhotoInfo, Photo as Pixels, Rect, View } from "#wasm/photo";
+import type {
+  OutputFormat as Format,
+  Layer,
+  PhotoInfo,
+  Photo as Pixels,
+  Rect,
+  Saved,
+  View,
+} from "#wasm/photo";
 import { script } from "#workers/photo";
 import { loadWasm } from "../assets.ts";
-import type { Options } from "../denoise/options.ts";
+import { check, type Options } from "../denoise/options.ts";
 import { lanes } from "../denoise/pool.ts";
 import { denoiseSurface, estimateNoise, type Surface, unlessAborted } from "../denoise/run.ts";
 import { remember } from "../remember.ts";
@@ -12,9 +20,7 @@ import { Connection, moved, type Remote } from "../workers/connection.ts";
 import { checkReadback, decodeInBrowser, readBack } from "./browser-decoder.ts";
 import type * as services from "./service.ts";
 
-export type { PhotoInfo, Rect, View };
-export type Layer = "before" | "after" | "removed";
-export type Format = "jpeg" | "png" | "tiff";
+export type { Format, Layer, PhotoInfo, Rect, Saved, View };
 
 export interface SaveOptions {
   /** By default JPEG, PNG and TIFF keep their format, and the others become PNG. */
@@ -30,6 +36,10 @@ export async function openPhoto(
   file: Blob | Uint8Array,
   { signal, model }: Pick<Options, "signal" | "model"> = {},
 ): Promise<Photo> {
+  check("The file", file, [
+    (value) => value instanceof Uint8Array || value instanceof Blob,
+    "a Uint8Array or a Blob",
+  ]);
   const [module, bytes] = await unlessAborted(signal, () => Promise.all([loadWasm("photo"), copyOf(file)]));
   const worker: PhotoWorker = new Connection(script, module);
   try {
@@ -83,7 +93,10 @@ async function decode(
   }
 }
 
-/** Fires "change" after each finished tile. Rectangles and views are in the pixels of the upright photo. */
+/**
+ * Rectangles and views are in the pixels of the upright photo. Fires "change" after each finished tile,
+ * whose `detail` is the tile's rectangle in the photo as it is stored.
+ */
 export class Photo extends EventTarget {
   readonly info: PhotoInfo;
   readonly #worker: PhotoWorker;
@@ -106,7 +119,7 @@ export class Photo extends EventTarget {
       read: (rect) => pixels.read(rect),
       write: async (rect, clean) => {
         await pixels.write(rect, moved(clean));
-        this.dispatchEvent(new Event("change"));
+        this.dispatchEvent(new CustomEvent("change", { detail: rect }));
       },
     };
     this.#noise = remember((sigma) => estimateNoise(this.#surface, { sigma, model }));
@@ -151,12 +164,12 @@ export class Photo extends EventTarget {
   }
 
   /** Sentences that name what a format cannot keep of this photo. */
-  losses(format: Format): Promise<string[]> {
-    return this.#pixels.losses(format);
+  losses(format: Format, removeLocation = false): Promise<string[]> {
+    return this.#pixels.losses(format, removeLocation);
   }
 
   /** The file of the latest run, once that is complete. A half-cleaned photo is never saved. */
-  async save({ format, removeLocation = false }: SaveOptions = {}) {
+  async save({ format, removeLocation = false }: SaveOptions = {}): Promise<Saved> {
     if (!this.#run) throw new Error("This photo has not been cleaned yet.");
     let done: Promise<void>;
     do {

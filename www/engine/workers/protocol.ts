@@ -24,7 +24,7 @@ export interface Failure {
 export type Reply = { id: number } & ({ value: unknown } | { kept: true } | { failure: Failure });
 
 export const outOfMemory =
-  "This device ran out of memory. Close other tabs or programs and try again, or use a smaller photo.";
+  "There is not enough memory for this picture. Close other tabs or programs, or use a smaller picture.";
 
 export const crashed = (detail: string): string =>
   `A background worker crashed (${detail}). Try again: a new one will take its place.`;

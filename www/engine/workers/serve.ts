@@ -44,15 +44,12 @@ function buffersIn(value: unknown): ArrayBuffer[] {
 
 function explain(error: Error & { code?: string }): Failure {
   const { message, code } = error;
-  // Rust's allocator gives a code; JavaScript's gives a RangeError, or in Firefox a string.
-  if (
-    code === "memory" ||
-    /allocation failed|(cannot|could not) allocate|out of memory/i.test(String(error))
-  ) {
+  // JavaScript's allocator throws a RangeError, or in Firefox a string.
+  if (/allocation failed|(cannot|could not) allocate|out of memory/i.test(String(error))) {
     return { message: outOfMemory, details: { code: "memory" }, fatal: true };
   }
   if (error instanceof WebAssembly.RuntimeError) {
     return { message: crashed(/unreachable/i.test(message) ? "an internal error" : message), fatal: true };
   }
-  return { message, details: { ...error } };
+  return { message, details: { ...error }, fatal: code === "memory" };
 }

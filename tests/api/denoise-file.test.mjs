@@ -1,0 +1,68 @@
+// `denoiseFile` on the shipped wasm: that it is `denoise` between two codecs, and what it does with bad input.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { denoise, denoiseFile, openPhoto } from "patchprior";
+import { largestDifference, noisyScene } from "./images.mjs";
+import { encodePng } from "./png.mjs";
+
+const file = encodePng(noisyScene(150, 70, 3));
+
+async function decode(bytes) {
+  const photo = await openPhoto(bytes);
+  const { width, height, channels, format } = photo.info;
+  const data = await photo.crop({ x: 0, y: 0, scale: 1, width, height }, channels);
+  photo.close();
+  return { data, width, height, channels, format };
+}
+
+test("a file gets the pixels of denoise, rounded, and is left as it was", async () => {
+  for (const noisy of [file, encodePng(noisyScene(1, 1, 1))]) {
+    const before = Buffer.from(noisy);
+    const expected = await denoise(await decode(noisy));
+    const result = await decode(await denoiseFile(noisy, { workers: 2, tileSide: 64 }));
+    assert.equal(result.format, "png");
+    assert.ok(largestDifference(result, expected) < 0.51 / 255);
+    assert.deepEqual(noisy, before);
+  }
+});
+
+test("the format can be chosen", async () => {
+  const { format, width, height } = await decode(await denoiseFile(file, { format: "jpeg" }));
+  assert.deepEqual({ format, width, height }, { format: "jpeg", width: 150, height: 70 });
+});
+
+test("each kind of bad input has its own message, and the next photo works", async () => {
+  const avif = readFileSync(new URL("../fixtures/quadrants.avif", import.meta.url));
+  for (const [bytes, options, expected] of [
+    [new Uint8Array(), {}, { code: "empty" }],
+    [Buffer.from("Not a photo at all."), {}, { code: "unrecognised" }],
+    [file.subarray(0, 5000), {}, { code: "truncated" }],
+    [avif, {}, { code: "needs-browser", message: /AVIF.*JPEG/ }],
+    ["noisy.png", {}, /file must be a Uint8Array or a Blob, but it is "noisy.png"/],
+    [file, { format: "gif" }, /format must be "jpeg" or "png" or "tiff"/],
+    [file, { strength: 9 }, /strength must be between 0 and 4/],
+    [file, { signal: AbortSignal.abort() }, { name: "AbortError" }],
+  ]) {
+    await assert.rejects(denoiseFile(bytes, options), expected);
+  }
+  assert.equal((await decode(await denoiseFile(file))).width, 150);
+});
+
+test("a photo's worker ends with it, whether it succeeds, fails or is cancelled", async () => {
+  await denoiseFile(file, { workers: 1 });
+  const exits = [];
+  process.on("worker", (worker) => exits.push(new Promise((resolve) => worker.on("exit", resolve))));
+  const controller = new AbortController();
+  const cancelled = {
+    workers: 1,
+    tileSide: 32,
+    signal: controller.signal,
+    onProgress: () => controller.abort(),
+  };
+  await denoiseFile(file, { workers: 1 });
+  await assert.rejects(denoiseFile(file.subarray(0, 100)));
+  await assert.rejects(denoiseFile(file, cancelled), { name: "AbortError" });
+  assert.equal((await Promise.all(exits)).length, 3);
+});

@@ -1,0 +1,39 @@
+// Seeded test images, and how far apart two of them are.
+
+/** Uniform numbers in (0, 1) from the Lehmer generator. */
+export function random(seed) {
+  let state = (seed * 2654435761) % 2147483647 || 1;
+  return () => {
+    state = (state * 48271) % 2147483647;
+    return state / 2147483647;
+  };
+}
+
+/** A gentle gradient crossed by a sharp disc. */
+export function scene(width, height, channels) {
+  const data = Float32Array.from({ length: width * height * channels }, (_, index) => {
+    const pixel = Math.floor(index / channels);
+    const [x, y] = [(pixel % width) / width, Math.floor(pixel / width) / height];
+    const inside = Math.hypot(x - 0.45, y - 0.55) < 0.3;
+    return 0.25 + 0.2 * x + 0.05 * (index % channels) + (inside ? 0.2 : 0);
+  });
+  return { data, width, height, channels };
+}
+
+/** The image with white Gaussian noise of `sigma` on the 0-255 scale. */
+export function addNoise(image, sigma, seed = 1) {
+  const next = random(seed);
+  const normal = () => Math.sqrt(-2 * Math.log(next())) * Math.cos(2 * Math.PI * next());
+  return { ...image, data: image.data.map((value) => value + (sigma / 255) * normal()) };
+}
+
+export const noisyScene = (width, height, channels) => addNoise(scene(width, height, channels), 20);
+
+/** NaN if either image holds one, so that no comparison passes. */
+export const largestDifference = (a, b) =>
+  a.data.reduce((largest, value, index) => Math.max(largest, Math.abs(value - b.data[index])), 0);
+
+export function psnr(a, b) {
+  const squares = a.data.reduce((sum, value, index) => sum + (value - b.data[index]) ** 2, 0);
+  return -10 * Math.log10(squares / a.data.length);
+}
