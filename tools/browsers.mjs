@@ -3,19 +3,22 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 
-function find(names, application) {
-  const folders = process.env.PATH.split(delimiter);
-  return [...names.flatMap((name) => folders.map((folder) => join(folder, name))), application].find(
-    existsSync,
-  );
-}
+const onPath = (...names) =>
+  names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
+const macApplication = (name, program) => `/Applications/${name}.app/Contents/MacOS/${program}`;
 
 export const chromiumPath =
   process.env.CHROMIUM ??
-  find(
-    ["chromium", "chromium-browser", "google-chrome"],
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-  );
+  [
+    ...onPath("chromium", "chromium-browser", "google-chrome"),
+    macApplication("Google Chrome", "Google Chrome"),
+  ].find(existsSync);
 
-export const firefoxPath =
-  process.env.FIREFOX ?? find(["firefox-esr", "firefox"], "/Applications/Firefox.app/Contents/MacOS/firefox");
+export const firefoxPath = [...onPath("firefox-esr", "firefox"), macApplication("Firefox", "firefox")].find(
+  existsSync,
+);
+
+/** Debian's MiniBrowser, which has no headless mode and so needs a virtual screen. */
+export const webkitPath = ["x86_64", "aarch64"]
+  .map((processor) => `/usr/lib/${processor}-linux-gnu/webkit2gtk-4.1/MiniBrowser`)
+  .find((path) => existsSync(path) && onPath("xvfb-run").some(existsSync));

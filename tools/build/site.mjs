@@ -1,35 +1,82 @@
-// The static site in dist/: the pages, and beside them the script that other sites embed.
+// The static site in dist/: the pages, the script that other sites embed, and the two ways to work offline.
 
-import { copyFileSync, existsSync } from "node:fs";
-import { resolve } from "node:path";
-import { build } from "vite";
+import { readFileSync } from "node:fs";
+import { relative, resolve } from "node:path";
+import { build as bundle } from "rolldown";
+import { build, mergeConfig } from "vite";
 import { formulas } from "./formulas.mjs";
-import { filesIn } from "./step.mjs";
+import { filesIn, fingerprint, step, write } from "./step.mjs";
 
-export async function buildSite() {
-  const pages = filesIn("www/pages").filter((file) => file.endsWith(".html"));
-  const embed = resolve("www/demos/index.ts");
-  if (!existsSync(embed)) return;
-  await build({
-    configFile: false,
-    logLevel: "warn",
-    root: "www/pages",
-    base: "./",
-    plugins: [formulas()],
-    build: {
-      outDir: resolve("dist"),
-      emptyOutDir: true,
-      assetsInlineLimit: 0,
-      modulePreload: { polyfill: false },
-      reportCompressedSize: false,
-      rolldownOptions: {
-        input: [embed, ...pages.map((page) => resolve(page))],
-        output: {
-          entryFileNames: (chunk) =>
-            chunk.facadeModuleId === embed ? "patchprior.js" : "assets/[name]-[hash].js",
-        },
-      },
-    },
+const embedScript = resolve("www/demos/index.ts");
+const offlinePage = resolve("www/pages/offline.html");
+
+const common = {
+  configFile: false,
+  logLevel: "warn",
+  root: "www/pages",
+  base: "./",
+  plugins: [formulas()],
+  build: { modulePreload: { polyfill: false }, reportCompressedSize: false },
+};
+
+export async function buildSite({ quick }) {
+  const inputs = ["www", "LICENSE", "build/generated", "build/package", "tools/build", "package-lock.json"];
+  await step("site", { inputs, outputs: ["dist"], variant: quick ? "quick" : "release" }, async () => {
+    await buildPages();
+    const notices = ["LICENSE", ...filesIn("www").filter((file) => file.endsWith("NOTICE.md"))];
+    write("dist/NOTICE.txt", notices.map((file) => readFileSync(file, "utf8")).join("\n"));
+    await buildServiceWorker();
+    if (!quick) await buildOfflineEdition();
   });
-  if (existsSync("www/models/NOTICE.md")) copyFileSync("www/models/NOTICE.md", "dist/NOTICE.md");
+}
+
+async function buildPages() {
+  const pages = filesIn(resolve("www/pages")).filter(
+    (file) => file.endsWith(".html") && file !== offlinePage,
+  );
+  // Other sites name the embed script; every other script is named by its content.
+  const entryFileNames = (chunk) =>
+    chunk.facadeModuleId === embedScript ? "patchprior.js" : "assets/[name]-[hash].js";
+  const rolldownOptions = { input: [embedScript, ...pages], output: { entryFileNames } };
+  await build(
+    mergeConfig(common, {
+      build: { outDir: resolve("dist"), emptyOutDir: true, assetsInlineLimit: 0, rolldownOptions },
+    }),
+  );
+}
+
+async function buildServiceWorker() {
+  const files = filesIn("dist").map((file) => relative("dist", file));
+  // The 16x16 priors outweigh all the rest, so they are kept only once they have been asked for.
+  const essential = files.filter((file) => !/-16-[\w-]+\.safetensors$/.test(file));
+  await bundle({
+    input: "www/pages/service-worker.ts",
+    transform: { define: { SITE: JSON.stringify({ version: fingerprint(["dist"]), files, essential }) } },
+    output: { file: "dist/service-worker.js", format: "iife", minify: true },
+  });
+}
+
+/** One HTML file with the script, the styles, the wasm, the models and the photos inside it. */
+async function buildOfflineEdition() {
+  const { output } = await build(
+    mergeConfig(common, {
+      resolve: { conditions: ["offline", "browser", "production"] },
+      build: {
+        write: false,
+        assetsInlineLimit: () => true,
+        chunkSizeWarningLimit: Number.POSITIVE_INFINITY,
+        rolldownOptions: { input: offlinePage, output: { codeSplitting: false } },
+      },
+    }),
+  );
+  const [page, script, styles] = [".html", ".js", ".css"].map((extension) => {
+    const file = output.find(({ fileName }) => fileName.endsWith(extension));
+    return file.code ?? file.source;
+  });
+  // Either would change where the HTML parser thinks that the script ends.
+  const inline = script.replace(/<(?=\/script|!--)/gi, "\\x3C");
+  const html = page
+    .replace(/<link rel="stylesheet"[^>]*>/, () => `<style>${styles}</style>`)
+    .replace(/<script type="module"[^>]*><\/script>/, () => `<script type="module">${inline}</script>`);
+  write("dist/patchprior-offline.html", html);
 }

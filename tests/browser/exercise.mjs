@@ -1,0 +1,40 @@
+// One check of a demo that runs inside the page, so that every browser and edition can be given the same.
+
+/** For each demo, a link to a view that computes live. */
+export const liveViews = {
+  denoise: "",
+  mixture: "view=components",
+  compare: "view=denoise",
+  csm: "",
+};
+
+/** Resolves with "works" once the figure in `document` has computed a picture, or with what went wrong. */
+export async function exercise([demo, document = globalThis.document]) {
+  const all = (root) =>
+    [...root.querySelectorAll("*")].flatMap((node) => [
+      node,
+      ...(node.shadowRoot ? all(node.shadowRoot) : []),
+    ]);
+  const hasPicture = (canvas) => {
+    const data =
+      canvas.width * canvas.height > 0 &&
+      canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data;
+    return data && new Set(data).size > 20;
+  };
+  // What only a finished computation leaves in each figure.
+  const finished = {
+    denoise: (text) => /Clean/.test(text),
+    mixture: () => true,
+    compare: (text) => /\d\d\.\d+\s*dB/.test(text),
+    csm: () => true,
+  };
+  for (;;) {
+    await new Promise((resolve) => setTimeout(resolve, 200));
+    const nodes = all(document);
+    const alert = nodes.find((node) => node.getAttribute("role") === "alert" && node.textContent.trim());
+    if (alert) return alert.textContent.trim();
+    const figure = document.querySelector(`patchprior-${demo}`);
+    if (!figure?.shadowRoot || !finished[demo](figure.shadowRoot.textContent)) continue;
+    if (nodes.filter((node) => node.localName === "canvas").some(hasPicture)) return "works";
+  }
+}

@@ -1,0 +1,77 @@
+// Working without a network: the one-file edition from disk, and the site after one visit.
+
+import { cpSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { expect, test } from "@playwright/test";
+import { serve } from "../../tools/serve.mjs";
+import { exercise, liveViews } from "./exercise.mjs";
+
+const dist = new URL("../../dist/", import.meta.url);
+
+test.describe("the offline edition", () => {
+  const edition = new URL("patchprior-offline.html", dist);
+  test.use({ offline: true });
+
+  test("is at most 15 MB, opens on the denoiser, saves, and says what it leaves out", async ({ page }) => {
+    expect(statSync(edition).size).toBeLessThanOrEqual(15e6);
+    await page.goto(edition.href);
+    await expect(page.getByRole("contentinfo")).toContainText("everything but the 16×16 priors");
+    const download = page.waitForEvent("download");
+    await page.getByRole("button", { name: "Save", exact: true }).click();
+    expect(statSync(await (await download).path()).size).toBeGreaterThan(10_000);
+    await page.getByRole("link", { name: "Mixture" }).click();
+    expect(await page.evaluate(exercise, ["mixture"])).toBe("works");
+  });
+
+  for (const [demo, view] of Object.entries(liveViews)) {
+    test(`runs ${demo} from disk with no other request`, async ({ page }) => {
+      const requests = [];
+      page.on("request", (request) => /^(data|blob):/.test(request.url()) || requests.push(request.url()));
+      await page.goto(`${edition}?demo=${demo}&${view}`);
+      expect(await page.evaluate(exercise, [demo])).toBe("works");
+      expect(requests).toHaveLength(1);
+    });
+  }
+});
+
+test.describe("the site", () => {
+  test.use({ serviceWorkers: "allow" });
+
+  const controlled = (page) =>
+    page.waitForFunction(() => navigator.serviceWorker.controller?.state === "activated");
+
+  test("runs every demo offline after one visit to one page", async ({ page }) => {
+    const server = await serve({ base: "/class/" });
+    await page.goto(server.url);
+    await controlled(page);
+    await server.close();
+    for (const [demo, view] of Object.entries(liveViews)) {
+      await page.goto(`${server.url}${demo === "denoise" ? "" : `${demo}.html`}?${view}`);
+      expect(await page.evaluate(exercise, [demo]), demo).toBe("works");
+    }
+  });
+
+  test("shows an update on the next load, and keeps that version alone for offline use", async ({
+    page,
+  }, info) => {
+    const folder = info.outputPath("site");
+    cpSync(dist, folder, { recursive: true });
+    const edit = (file, change) =>
+      writeFileSync(`${folder}/${file}`, change(readFileSync(`${folder}/${file}`, "utf8")));
+    const server = await serve({ folder });
+    await page.goto(`${server.url}mixture.html`);
+    await controlled(page);
+    const cacheNames = () => page.evaluate(() => caches.keys());
+    const [first] = await cacheNames();
+
+    edit("mixture.html", (text) => text.replace("<title>", "<title>Updated "));
+    edit("service-worker.js", (text) => text.replaceAll(/[0-9a-f]{64}/g, "second"));
+    await page.reload();
+    await expect(page).toHaveTitle(/^Updated/);
+    await expect.poll(cacheNames).toEqual([first.replace(/\w+$/, "second")]);
+
+    await server.close();
+    await page.reload();
+    await expect(page).toHaveTitle(/^Updated/);
+    expect(await page.evaluate(exercise, ["mixture"])).toBe("works");
+  });
+});
