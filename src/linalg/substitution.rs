@@ -1,5 +1,7 @@
 //! Forward substitution on many vectors at once, one in each SIMD lane: the kernel of every Gaussian density.
 
+use wide::{f32x4, f32x8};
+
 use super::lanes::Lanes;
 
 /// The number of vectors in a [`Tile`].
@@ -48,6 +50,34 @@ impl Tile {
     }
 }
 
+/// A loop over a block's rows, written out: left to itself the compiler spills the triangular part.
+macro_rules! unrolled {
+    ($index:ident in $count:ident => $body:expr) => {
+        unrolled!($index in $count => $body; 0 1 2 3 4 5 6 7)
+    };
+    ($index:ident in $count:ident => $body:expr; $($value:literal)*) => {
+        $(if $value < $count {
+            let $index = $value;
+            $body
+        })*
+    };
+}
+
+/// Whether any norm is at most its limit. There are a multiple of eight.
+#[inline(always)]
+fn any_within(norms: &[f32], limits: &[f32]) -> bool {
+    let mut within = f32x8::ZERO;
+    for (&norms, &limits) in norms.as_chunks().0.iter().zip(limits.as_chunks().0) {
+        within |= f32x8::from_array(norms).simd_le(f32x8::from_array(limits));
+    }
+    within.any()
+}
+
+#[inline(always)]
+unsafe fn add_products<L: Lanes>(sums: [L; 2], left: [L; 2], right: [L; 2]) -> [L; 2] {
+    unsafe { [sums[0].add_product(left[0], right[0]), sums[1].add_product(left[1], right[1])] }
+}
+
 /// `L z = x`, for the leading rows of `L` that `right` has.
 pub(super) struct Substitution<'a> {
     /// The rows of `L` up to the diagonal, one after another.
@@ -78,7 +108,7 @@ impl Substitution<'_> {
     }
 
     unsafe fn portable(self) -> [f32; TILE] {
-        unsafe { self.blocked::<wide::f32x4, 4>() }
+        unsafe { self.blocked::<f32x4, 4>() }
     }
 
     #[cfg(target_arch = "x86_64")]
@@ -99,9 +129,10 @@ impl Substitution<'_> {
     unsafe fn blocked<L: Lanes, const ROWS: usize>(mut self) -> [f32; TILE] {
         let mut norms = [0.0; TILE];
         for column in (0..self.right.count).step_by(2 * L::WIDTH) {
-            let (norms, limits) = (&mut norms[column..][..2 * L::WIDTH], &self.limits[column..]);
+            let (norms, limits) =
+                (&mut norms[column..][..2 * L::WIDTH], &self.limits[column..][..2 * L::WIDTH]);
             for first in (0..self.right.rows.len()).step_by(ROWS) {
-                if norms.iter().zip(limits).fold(true, |passed, (norm, limit)| passed & (norm > limit)) {
+                if !any_within(norms, limits) {
                     break;
                 }
                 unsafe { self.solve_block::<L, ROWS>(first, column, norms.as_mut_ptr()) };
@@ -136,26 +167,21 @@ impl Substitution<'_> {
             for inner in 0..first {
                 let z = [L::load(solution.add(inner * TILE)), L::load(solution.add(inner * TILE + L::WIDTH))];
                 for row in 0..ROWS {
-                    let entry = L::splat(*factor[row].add(inner));
-                    sums[row] =
-                        [sums[row][0].add_product(entry, z[0]), sums[row][1].add_product(entry, z[1])];
+                    sums[row] = add_products(sums[row], [L::splat(*factor[row].add(inner)); 2], z);
                 }
             }
             let gains = &self.gains[first..][..ROWS];
             let mut squares = [L::load(norms), L::load(norms.add(L::WIDTH))];
-            for row in 0..ROWS {
-                for half in 0..2 {
-                    let z = zero.add_product(sums[row][half], L::splat(gains[row]));
-                    z.store(solution.add((first + row) * TILE + half * L::WIDTH));
-                    squares[half] = squares[half].add_product(z, z);
-                    for later in 0..ROWS {
-                        if later > row {
-                            let entry = L::splat(*factor[later].add(first + row));
-                            sums[later][half] = sums[later][half].add_product(entry, z);
-                        }
-                    }
-                }
-            }
+            unrolled!(row in ROWS => {
+                let gain = L::splat(gains[row]);
+                let z = [zero.add_product(sums[row][0], gain), zero.add_product(sums[row][1], gain)];
+                z[0].store(solution.add((first + row) * TILE));
+                z[1].store(solution.add((first + row) * TILE + L::WIDTH));
+                squares = add_products(squares, z, z);
+                unrolled!(later in ROWS => if later > row {
+                    sums[later] = add_products(sums[later], [L::splat(*factor[later].add(first + row)); 2], z);
+                });
+            });
             squares[0].store(norms);
             squares[1].store(norms.add(L::WIDTH));
         }
