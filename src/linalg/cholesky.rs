@@ -129,6 +129,27 @@ impl Cholesky {
         }
     }
 
+    /// `(L Lᵀ)⁻¹`.
+    pub fn inverse(&self) -> Matrix {
+        let (size, identity) = (self.size, Matrix::identity(self.size));
+        let (mut lower, mut solution) = (Matrix::zeros(size, size), Tile::empty(size));
+        let mut inverse = Matrix::zeros(size, size);
+        // A band of columns of L⁻¹ is zero above the diagonal, and meets only the bands before it.
+        for first in (0..size).step_by(TILE) {
+            let end = size.min(first + TILE);
+            let units = Tile::new(size, (first..end).map(|row| identity.row(row)));
+            self.whiten_tile(&units, &mut solution, &[f32::INFINITY; TILE]);
+            for row in first..size {
+                lower.row_mut(row)[first..end].copy_from_slice(&solution.row(row)[..end - first]);
+            }
+            let (left, right) =
+                (lower.view().block(first..size, first..end), lower.view().block(first..size, 0..end));
+            multiply_add(&mut inverse.data_mut()[first * size..], size, left.transposed(), right);
+        }
+        inverse.mirror_lower();
+        inverse
+    }
+
     /// `solution ← L⁻¹ right`, and the squared length of each result: its Mahalanobis distance.
     ///
     /// A vector whose distance passes its limit may be abandoned, with some distance above the limit.
@@ -160,6 +181,7 @@ mod tests {
             let (factor, expected) = (Cholesky::new(&matrix), matrix.to_f64().cholesky().unwrap());
             assert!((factor.log_determinant() - expected.ln_determinant()).abs() < 1e-3);
             assert!((factor.covariance().to_f64() - matrix.to_f64()).amax() < 1e-3);
+            assert!((factor.inverse().to_f64() - expected.inverse()).amax() < 1e-4);
             let vector = normal_matrix(size, 1, generator);
             let (mut solved, mut coloured) = (vector.clone(), vector.clone());
             factor.solve(solved.data_mut());

@@ -94,6 +94,19 @@ impl Matrix {
         Self::new(self.rows, self.columns, data.collect())
     }
 
+    pub fn minus(&self, other: &Matrix) -> Matrix {
+        self.zip_map(other, |left, right| left - right)
+    }
+
+    /// Multiplies each column by its gain.
+    pub fn scale_columns(mut self, gains: &[f32]) -> Matrix {
+        assert_eq!(gains.len(), self.columns);
+        for row in self.iter_rows_mut() {
+            row.iter_mut().zip(gains).for_each(|(entry, gain)| *entry *= gain);
+        }
+        self
+    }
+
     /// Adds `value` to each entry of the diagonal.
     pub fn plus_diagonal(mut self, value: f32) -> Matrix {
         self.data.iter_mut().step_by(self.columns + 1).for_each(|entry| *entry += value);

@@ -2,6 +2,7 @@
 //!
 //! Factorisations go through nalgebra in `f64`; see [`Matrix::to_f64`].
 
+mod adam;
 mod cholesky;
 mod eigen;
 mod lanes;
@@ -10,6 +11,7 @@ mod product;
 mod substitution;
 mod vector;
 
+pub use adam::Adam;
 pub use cholesky::Cholesky;
 pub use eigen::Eigen;
 pub use matrix::{Matrix, View};

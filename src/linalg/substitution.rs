@@ -74,8 +74,8 @@ fn any_within(norms: &[f32], limits: &[f32]) -> bool {
 }
 
 #[inline(always)]
-unsafe fn add_products<L: Lanes>(sums: [L; 2], left: [L; 2], right: [L; 2]) -> [L; 2] {
-    unsafe { [sums[0].add_product(left[0], right[0]), sums[1].add_product(left[1], right[1])] }
+unsafe fn add_products<L: Lanes>(sums: &mut [L; 2], left: [L; 2], right: [L; 2]) {
+    *sums = unsafe { [sums[0].add_product(left[0], right[0]), sums[1].add_product(left[1], right[1])] }
 }
 
 /// `L z = x`, for the leading rows of `L` that `right` has.
@@ -167,7 +167,7 @@ impl Substitution<'_> {
             for inner in 0..first {
                 let z = [L::load(solution.add(inner * TILE)), L::load(solution.add(inner * TILE + L::WIDTH))];
                 for row in 0..ROWS {
-                    sums[row] = add_products(sums[row], [L::splat(*factor[row].add(inner)); 2], z);
+                    add_products(&mut sums[row], [L::splat(*factor[row].add(inner)); 2], z);
                 }
             }
             let gains = &self.gains[first..][..ROWS];
@@ -177,9 +177,9 @@ impl Substitution<'_> {
                 let z = [zero.add_product(sums[row][0], gain), zero.add_product(sums[row][1], gain)];
                 z[0].store(solution.add((first + row) * TILE));
                 z[1].store(solution.add((first + row) * TILE + L::WIDTH));
-                squares = add_products(squares, z, z);
+                add_products(&mut squares, z, z);
                 unrolled!(later in ROWS => if later > row {
-                    sums[later] = add_products(sums[later], [L::splat(*factor[later].add(first + row)); 2], z);
+                    add_products(&mut sums[later], [L::splat(*factor[later].add(first + row)); 2], z);
                 });
             });
             squares[0].store(norms);

@@ -15,6 +15,10 @@ impl Gmm {
     pub fn new(mixture: Mixture) -> Self {
         Self { mixture, filter: LastNoise::new() }
     }
+
+    pub fn mixture(&self) -> &Mixture {
+        &self.mixture
+    }
 }
 
 impl Prior for Gmm {

@@ -48,6 +48,18 @@ impl Kind {
         }
     }
 
+    /// The steps of training that make a good model at 8x8. Zero means that it is fitted in one go.
+    pub fn default_steps(self) -> usize {
+        match self {
+            Self::White | Self::PcaGaussian | Self::PcaLaplace => 0,
+            Self::Gsm | Self::DeadLeaves => 20,
+            Self::Mogsm => 60,
+            Self::SparseCoding => 2000,
+            Self::Ica | Self::KarklinLewicki => 3000,
+            Self::Gmm => 4000,
+        }
+    }
+
     /// Whether the likelihood is computed, rather than estimated by annealed importance sampling.
     pub fn is_exact(self) -> bool {
         !matches!(self, Self::SparseCoding | Self::KarklinLewicki)

@@ -3,19 +3,34 @@
 //! These are the models of Zoran and Weiss, "Natural Images, Gaussian Mixtures and Dead Leaves" (NIPS
 //! 2012). Section numbers refer to its supplement. Start from [`Model`], which works on pixels.
 
+mod dead_leaves;
+mod dictionary;
 mod gmm;
 mod hais;
+mod ica;
 pub mod inspect;
+mod karklin_lewicki;
 mod kind;
+mod laplace;
+mod lasso;
 mod last_noise;
 mod mixture;
 mod model;
+mod pca;
+mod regulariser;
+mod scale_mixture;
+mod source;
+mod sparse_coding;
 mod stored;
+mod white;
 
 pub use hais::Annealing;
+pub use ica::Ica;
 pub use kind::Kind;
-pub use mixture::{MiniBatchEm, Mixture, Posterior, REGULARISER, WienerFilter};
+pub use mixture::{MiniBatchEm, Mixture, Posterior, WienerFilter};
 pub use model::{Model, PatchError, SIDES, bits_per_pixel};
+pub use regulariser::REGULARISER;
+pub use source::Source;
 
 use crate::linalg::Matrix;
 use crate::model_file::ModelFile;

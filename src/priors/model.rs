@@ -3,8 +3,14 @@
 use std::f64::consts::LN_2;
 use std::ops::RangeInclusive;
 
+use super::dead_leaves::DeadLeaves;
 use super::gmm::Gmm;
-use super::{Annealing, Kind, Mixture, Prior};
+use super::karklin_lewicki::KarklinLewicki;
+use super::pca::{self, PcaLaplace};
+use super::scale_mixture::{ScaleMixture, Shapes};
+use super::sparse_coding::SparseCoding;
+use super::white::White;
+use super::{Annealing, Ica, Kind, MiniBatchEm, Mixture, Prior, REGULARISER, Source};
 use crate::linalg::Matrix;
 use crate::model_file::{ModelError, ModelFile, Provenance};
 use crate::patches::Basis;
@@ -41,6 +47,35 @@ impl Model {
         Self { kind: Kind::Gmm, basis, prior: Box::new(Gmm::new(mixture)) }
     }
 
+    /// Trains a prior with the paper's settings, taking one step for each item of `steps`.
+    ///
+    /// The iterator can show progress. A prior that is fitted in one go leaves it unused.
+    pub fn train(kind: Kind, mut source: Source, steps: impl ExactSizeIterator) -> Self {
+        let patches = &mut source;
+        let prior: Box<dyn Prior> = match kind {
+            Kind::White => Box::new(White::train(patches)),
+            Kind::PcaGaussian => Box::new(pca::train_gaussian(patches)),
+            Kind::PcaLaplace => Box::new(PcaLaplace::train(patches)),
+            Kind::Ica => Box::new(Ica::train(patches, steps)),
+            Kind::SparseCoding => Box::new(SparseCoding::train(patches, steps)),
+            Kind::Gsm => Box::new(ScaleMixture::train(patches, Shapes::Covariance, 16, steps)),
+            Kind::Mogsm => Box::new(ScaleMixture::train(patches, Shapes::Learned(5), 8, steps)),
+            Kind::KarklinLewicki => Box::new(KarklinLewicki::train(patches, steps)),
+            Kind::Gmm => return Self::train_gmm(source, 200, 20_000, steps),
+            Kind::DeadLeaves => Box::new(DeadLeaves::train(patches, steps)),
+        };
+        Self { kind, basis: source.basis, prior }
+    }
+
+    /// Trains a GMM by one step of [`MiniBatchEm`] for each item of `steps`.
+    pub fn train_gmm(mut source: Source, components: usize, batch: usize, steps: impl Iterator) -> Self {
+        let mut em = MiniBatchEm::new(&source.draw(batch), components, REGULARISER);
+        for _ in steps {
+            em.step(&source.draw(batch));
+        }
+        Self::from_mixture(source.basis, em.mixture().clone().sorted_by_weight())
+    }
+
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ModelError> {
         Self::from_file(&ModelFile::from_bytes(bytes)?)
     }
@@ -53,7 +88,17 @@ impl Model {
         let side = file.get("side")?;
         ModelError::unless(SIDES.contains(&side), "its patch side is out of range")?;
         let basis = Basis::new(side);
-        let prior = Box::new(Gmm::new(Mixture::load(file, basis.dimension())?));
+        let dimension = basis.dimension();
+        let prior: Box<dyn Prior> = match kind {
+            Kind::White => Box::new(White::load(file, &basis)?),
+            Kind::PcaGaussian | Kind::Gmm => Box::new(Gmm::new(Mixture::load(file, dimension)?)),
+            Kind::PcaLaplace => Box::new(PcaLaplace::load(file, dimension)?),
+            Kind::Ica => Box::new(Ica::load(file, dimension)?),
+            Kind::SparseCoding => Box::new(SparseCoding::load(file, dimension)?),
+            Kind::Gsm | Kind::Mogsm => Box::new(ScaleMixture::load(file, dimension)?),
+            Kind::KarklinLewicki => Box::new(KarklinLewicki::load(file, dimension)?),
+            Kind::DeadLeaves => Box::new(DeadLeaves::load(file, &basis)?),
+        };
         Ok(Self { kind, basis, prior })
     }
 
@@ -105,8 +150,8 @@ impl Model {
             return Err(PatchError::Sigma(sigma));
         }
         let noisy = self.basis.project(patches);
-        let noise = noisy.zip_map(&self.prior.denoise(&noisy, sigma / 255.0), |noisy, clean| noisy - clean);
-        Ok(patches.zip_map(&self.basis.to_pixels(&noise), |pixel, noise| pixel - noise))
+        let noise = noisy.minus(&self.prior.denoise(&noisy, sigma / 255.0));
+        Ok(patches.minus(&self.basis.to_pixels(&noise)))
     }
 
     /// Patches drawn from the prior. Their means are zero.

@@ -3,10 +3,9 @@
 use super::Mixture;
 use crate::linalg::{Matrix, TILE, dot, multiply_add};
 use crate::model_file::{ModelError, ModelFile, Precision};
+use crate::priors::regulariser::regularised;
+use crate::priors::stored;
 use crate::{parallel, patches};
-
-/// The paper's `ε`: the variance added to every covariance, for pixels in [0, 1].
-pub const REGULARISER: f32 = 1e-5;
 
 /// Smaller responsibilities stay out of the M-step, which then visits each patch only a few times.
 const SMALLEST_RESPONSIBILITY: f32 = 1e-3;
@@ -57,7 +56,7 @@ impl MiniBatchEm {
     }
 
     fn from_state(steps: usize, regulariser: f32, weights: Vec<f32>, moments: Vec<Matrix>) -> Self {
-        let mixture = Mixture::new(&weights, |k| moments[k].clone().plus_diagonal(regulariser));
+        let mixture = Mixture::new(&weights, |k| regularised(&moments[k], regulariser));
         Self { steps, regulariser, weights, moments, mixture }
     }
 
@@ -112,7 +111,7 @@ impl MiniBatchEm {
     }
 
     pub fn load(file: &ModelFile) -> Result<Self, ModelError> {
-        let weights = crate::priors::stored::positive(file, "weights")?;
+        let weights = stored::positive(file, "weights")?;
         let ([count, rows, columns], values) = file.tensor("moments")?;
         ModelError::unless(count == weights.len() && rows == columns, "its moments have the wrong shape")?;
         let moments = values.chunks(rows * columns).map(|moment| Matrix::new(rows, columns, moment.to_vec()));

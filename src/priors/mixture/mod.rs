@@ -4,13 +4,15 @@ mod em;
 mod posterior;
 mod wiener;
 
+pub use em::MiniBatchEm;
 pub(super) use em::scatter;
-pub use em::{MiniBatchEm, REGULARISER};
+pub(super) use posterior::NEGLIGIBLE;
 pub use posterior::Posterior;
 pub use wiener::WienerFilter;
 
+use super::stored;
 use crate::linalg::{Cholesky, Matrix};
-use crate::model_file::{ModelError, ModelFile, Precision};
+use crate::model_file::{ModelError, ModelFile};
 use crate::parallel;
 use crate::random::{self, Generator};
 
@@ -74,20 +76,14 @@ impl Mixture {
         samples
     }
 
-    /// Stores Cholesky factors, which stay positive definite in half precision where covariances would not.
     pub fn store(&self, file: &mut ModelFile) {
         file.insert_vector("weights", &self.weights);
-        let factors =
-            Matrix::stack(self.factors[0].packed().len(), self.factors.iter().map(Cholesky::packed));
-        file.insert_matrix("factors", &factors, Precision::Half);
+        stored::store_factors(file, &self.factors);
     }
 
     pub fn load(file: &ModelFile, dimension: usize) -> Result<Self, ModelError> {
-        let (weights, packed) = (super::stored::positive(file, "weights")?, file.matrix("factors")?);
-        let factors: Vec<_> =
-            packed.iter_rows().map_while(|row| Cholesky::from_packed(dimension, row)).collect();
-        let is_whole = factors.len() == packed.rows() && factors.len() == weights.len();
-        ModelError::unless(is_whole, "its factors are not one covariance for each weight")?;
+        let (weights, factors) = (stored::positive(file, "weights")?, stored::factors(file, dimension)?);
+        ModelError::unless(factors.len() == weights.len(), "it does not have one factor for each weight")?;
         Ok(Self::from_factors(&weights, factors))
     }
 }

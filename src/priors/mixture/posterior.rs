@@ -2,7 +2,7 @@
 //!
 //! Most components are hopeless for a given patch, and show it within a few rows of the triangular
 //! solve. So patches of like contrast are tiled together, the components nearest to that contrast go
-//! first, and the rest are abandoned once they cannot come within [`NEGLIGIBLE`] of the best.
+//! first, and the rest are abandoned once they cannot come within `NEGLIGIBLE` of the best.
 
 use std::f64::consts::TAU;
 
@@ -11,30 +11,33 @@ use crate::linalg::{Cholesky, Matrix, TILE, Tile, dot};
 use crate::parallel;
 
 /// A component this many nats behind the best has a responsibility under 1e-6, and is left out.
-const NEGLIGIBLE: f32 = 14.0;
+pub const NEGLIGIBLE: f32 = 14.0;
 
 /// Patches that go through each component together, while it is in the cache.
 const CHUNK: usize = 8 * TILE;
 
 /// What a mixture makes of one patch.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Posterior {
+pub struct Posterior<Component = usize> {
     /// `log p(x)`, in nats.
     pub log_density: f64,
     /// `(k, p(k | x))` from the most probable down, without the negligible ones.
-    pub responsibilities: Vec<(usize, f32)>,
+    pub responsibilities: Vec<(Component, f32)>,
 }
 
-impl Posterior {
+impl<Component> Posterior<Component> {
     /// From `(k, log p(k, x))`, whose largest is `best`.
-    fn new(mut scores: Vec<(usize, f32)>, best: f32) -> Self {
-        scores.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+    pub(in crate::priors) fn new(mut scores: Vec<(Component, f32)>, best: f32) -> Self {
+        scores.retain(|(_, score)| best - score < NEGLIGIBLE);
+        scores.sort_by(|a, b| b.1.total_cmp(&a.1));
         scores.iter_mut().for_each(|(_, score)| *score = (*score - best).exp());
         let total: f32 = scores.iter().map(|(_, odds)| odds).sum();
         scores.iter_mut().for_each(|(_, odds)| *odds /= total);
         Self { log_density: f64::from(best) + f64::from(total).ln(), responsibilities: scores }
     }
+}
 
+impl Posterior {
     pub fn most_probable(&self) -> usize {
         self.responsibilities.first().map_or(0, |&(component, _)| component)
     }

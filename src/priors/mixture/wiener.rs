@@ -33,6 +33,6 @@ impl WienerFilter {
         for (patch, posterior) in solved.iter_rows_mut().zip(self.noisy.posteriors(patches)) {
             self.noisy.factors[posterior.most_probable()].solve(patch);
         }
-        patches.zip_map(&solved.times(&self.noise), |patch, noise| patch - noise)
+        patches.minus(&solved.times(&self.noise))
     }
 }

@@ -7,8 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use patchprior::model_file::ModelFile;
-use patchprior::priors::{MiniBatchEm, Model, REGULARISER, bits_per_pixel};
-use patchprior::{patches, random};
+use patchprior::priors::{MiniBatchEm, Model, REGULARISER, Source, bits_per_pixel};
 
 use super::grey::{Data, Grey};
 use crate::{output, progress};
@@ -50,11 +49,13 @@ pub fn run(options: Options) -> Result<()> {
         "{} holds an unfinished run. Add --resume to go on with it, or --overwrite to start again",
         path.display()
     );
-    let Data { images, basis, held_out } = grey.load()?;
+    let Data { images, held_out } = grey.load(10_000)?;
     let seed = grey.common.seed;
-    // Each step has its own stream, so that a resumed run draws the same batches.
-    let draw = |step: usize, count| {
-        basis.project(&patches::draw(&images, grey.side, count, &mut random::stream(seed, step as u64)))
+    let mut source = Source::new(&images, grey.side, seed);
+    let basis = source.basis().clone();
+    let mut draw = |step, count| {
+        source.seek(step);
+        source.draw(count)
     };
     let settings = format!(
         "--side {} --components {components} --batch {batch} --seed {seed} and {} images",
@@ -88,7 +89,9 @@ pub fn run(options: Options) -> Result<()> {
     }
     drop(bar);
     let model = Model::from_mixture(basis, em.mixture().clone().sorted_by_weight());
-    grey.common.save(&model.to_file(&grey.common.provenance()))?;
+    let mut file = model.to_file(&grey.common.provenance());
+    file.set("steps", em.steps());
+    grey.common.save(&file)?;
     Ok(std::fs::remove_file(path)?)
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use patchprior::linalg::Matrix;
@@ -12,8 +12,6 @@ use patchprior::{Image, Rect, random};
 
 use super::Common;
 use crate::images::{self, Channels};
-
-const HELD_OUT_PATCHES: usize = 10_000;
 
 #[derive(Args)]
 pub struct Grey {
@@ -30,27 +28,29 @@ pub struct Grey {
 
 pub struct Data {
     pub images: Vec<Image>,
-    pub basis: Basis,
     pub held_out: HeldOut,
 }
 
 /// Coefficients of patches that share no pixel with the training images.
-pub struct HeldOut(pub Matrix);
+pub struct HeldOut(Matrix);
 
 impl Grey {
-    pub fn load(&self) -> Result<Data> {
+    /// Loads the images, and draws about `held_out` patches to score on.
+    pub fn load(&self, held_out: usize) -> Result<Data> {
         self.common.check_output()?;
         let mut images = images::load_folder(&self.common.images, Channels::Grey, self.side)?;
         let validation = match &self.validation {
             Some(folder) => images::load_folder(folder, Channels::Grey, self.side)?,
             None => images.iter_mut().filter_map(|image| split_off_bottom(image, self.side)).collect(),
         };
+        let textured = patches::draw_textured(&images, self.side, 10_000, &mut random::seeded(0));
+        ensure!(textured.rows() > 0, "The images in {} are blank", self.common.images.display());
         let basis = Basis::new(self.side);
         let held_out = match validation.is_empty() {
             true => Matrix::zeros(0, self.side * self.side),
-            false => patches::draw_textured(&validation, self.side, HELD_OUT_PATCHES, &mut random::seeded(0)),
+            false => patches::draw_textured(&validation, self.side, held_out, &mut random::seeded(0)),
         };
-        Ok(Data { held_out: HeldOut(basis.project(&held_out)), images, basis })
+        Ok(Data { held_out: HeldOut(basis.project(&held_out)), images })
     }
 }
 

@@ -2,12 +2,14 @@
 
 mod gmm;
 mod grey;
+mod prior;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
 use patchprior::model_file::{ModelFile, Provenance};
+use patchprior::priors::Kind;
 
 use crate::output;
 
@@ -15,11 +17,38 @@ use crate::output;
 pub enum Model {
     /// A Gaussian mixture over grey patches, by mini-batch EM
     Gmm(gmm::Options),
+    /// Independent Gaussian pixels
+    White(prior::Options),
+    /// Principal components with Gaussian marginals
+    PcaGaussian(prior::Options),
+    /// Principal components with Laplace marginals
+    PcaLaplace(prior::Options),
+    /// Independent component analysis
+    Ica(prior::Options),
+    /// Twice-overcomplete sparse coding
+    SparseCoding(prior::Options),
+    /// A Gaussian scale mixture with 16 scales
+    Gsm(prior::Options),
+    /// A mixture of 5 Gaussian scale mixtures with 8 scales each
+    Mogsm(prior::Options),
+    /// Karklin and Lewicki's hierarchical model of covariance
+    KarklinLewicki(prior::Options),
+    /// The mini dead leaves model
+    DeadLeaves(prior::Options),
 }
 
 pub fn run(model: Model) -> Result<()> {
     match model {
         Model::Gmm(options) => gmm::run(options),
+        Model::White(options) => prior::run(Kind::White, options),
+        Model::PcaGaussian(options) => prior::run(Kind::PcaGaussian, options),
+        Model::PcaLaplace(options) => prior::run(Kind::PcaLaplace, options),
+        Model::Ica(options) => prior::run(Kind::Ica, options),
+        Model::SparseCoding(options) => prior::run(Kind::SparseCoding, options),
+        Model::Gsm(options) => prior::run(Kind::Gsm, options),
+        Model::Mogsm(options) => prior::run(Kind::Mogsm, options),
+        Model::KarklinLewicki(options) => prior::run(Kind::KarklinLewicki, options),
+        Model::DeadLeaves(options) => prior::run(Kind::DeadLeaves, options),
     }
 }
 

@@ -1,0 +1,218 @@
+//! Which leaves explain a patch.
+//!
+//! There are tens of thousands of Gaussians, one for each edge and pair of contrasts. But the two sides
+//! are independent apart from their brightness, and each is a prefix of a [`Sweep`]. So one triangular
+//! solve for each angle, side and contrast scores every offset at once.
+
+use std::f32::consts::TAU;
+
+use super::cuts::Sweep;
+use super::texture::Texture;
+use super::{Cover, DeadLeaves};
+use crate::linalg::{Cholesky, Matrix, TILE, Tile, dot};
+use crate::parallel;
+use crate::priors::Posterior;
+use crate::priors::mixture::NEGLIGIBLE;
+
+/// A leaf of one contrast under noise, with its pixels in the order of one sweep.
+pub struct Leaf {
+    pub factor: Cholesky,
+    /// `L⁻¹ 1`.
+    brightness: Vec<f32>,
+    /// For each length of prefix, the precision of its brightness and its constant term of log evidence.
+    prefixes: Vec<(f32, f32)>,
+}
+
+/// What the pixels of one side say, under one contrast and with no prior on their brightness.
+#[derive(Clone, Copy, Default)]
+struct Side {
+    log_evidence: f32,
+    brightness: Estimate,
+}
+
+/// A Gaussian measurement.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Estimate {
+    pub value: f32,
+    pub variance: f32,
+}
+
+/// A cover, with the step in brightness that it measures across its edge, if it has one.
+pub type Explanation = (Cover, Estimate);
+
+impl Leaf {
+    fn new(covariance: &Matrix) -> Self {
+        let factor = Cholesky::new(covariance);
+        let mut brightness = vec![1.0; factor.size()];
+        factor.whiten(&mut brightness);
+        let (mut precision, mut constant) = (0.0, 0.5 * f64::from(TAU).ln());
+        let prefix = |(row, entry): (usize, &f32)| {
+            precision += entry * entry;
+            constant -= f64::from(factor.row(row)[row] * TAU.sqrt()).ln();
+            (precision, constant as f32 - 0.5 * precision.ln())
+        };
+        let prefixes = brightness.iter().enumerate().map(prefix).collect();
+        Self { factor, brightness, prefixes }
+    }
+
+    /// The sides of these increasing sizes, for each patch of a tile that has had `shifts` subtracted.
+    fn sides(&self, tile: &Tile, shifts: &[f32], sizes: &[usize], whitened: &mut Tile) -> Vec<[Side; TILE]> {
+        self.factor.whiten_tile(tile, whitened, &[f32::INFINITY; TILE]);
+        let (mut squares, mut products, mut done) = ([0.0; TILE], [0.0; TILE], 0);
+        let side = |&size: &usize| {
+            for row in std::mem::replace(&mut done, size)..size {
+                for ((square, product), z) in squares.iter_mut().zip(&mut products).zip(whitened.row(row)) {
+                    *square += z * z;
+                    *product += z * self.brightness[row];
+                }
+            }
+            let (precision, constant) = self.prefixes[size - 1];
+            let mut sides = [Side::default(); TILE];
+            for (lane, shift) in shifts.iter().enumerate() {
+                let value = products[lane] / precision;
+                sides[lane] = Side {
+                    log_evidence: constant - 0.5 * (squares[lane] - value * products[lane]),
+                    brightness: Estimate { value: value + shift, variance: precision.recip() },
+                };
+            }
+            sides
+        };
+        sizes.iter().map(side).collect()
+    }
+}
+
+/// Every leaf at one noise level: `leaves[angle][contrast]`.
+pub struct Leaves(pub Vec<Vec<Leaf>>);
+
+impl DeadLeaves {
+    pub(super) fn leaves(&self, sigma: f32) -> Leaves {
+        Leaves(parallel::map(self.sweeps.len(), |angle| {
+            let pixels: Vec<_> = self.sweeps[angle].pixels(0).collect();
+            let leaf =
+                |texture: &Texture| Leaf::new(&texture.covariance(&pixels).plus_diagonal(sigma * sigma));
+            self.textures.iter().map(leaf).collect()
+        }))
+    }
+
+    /// The posterior of each patch of pixels.
+    pub(super) fn posteriors(&self, leaves: &Leaves, patches: &Matrix) -> Vec<Posterior<Explanation>> {
+        let tiles =
+            parallel::map_chunks(patches.rows(), TILE, |rows| self.explain(leaves, &patches.select(rows)));
+        tiles.into_iter().flatten().collect()
+    }
+
+    fn explain(&self, leaves: &Leaves, patches: &Matrix) -> Vec<Posterior<Explanation>> {
+        let choices = &self.choices;
+        // Integrating out the brightness, rather than the mean's coefficient, leaves this Jacobian.
+        let jacobian = 0.5 * (patches.columns() as f32).ln();
+        let log_weights: Vec<_> = choices.edge_weights.iter().map(|weight| weight.ln()).collect();
+        let mut found = vec![Candidates { best: f32::MIN, scores: Vec::new() }; patches.rows()];
+        for (angle, (sweep, leaves)) in self.sweeps.iter().zip(&leaves.0).enumerate() {
+            let [first, second] = [0, 1].map(|side| sweep_sides(sweep, side, leaves, patches));
+            let cuts = sweep.cuts.len();
+            let log_prior = (choices.edge_probability / (self.sweeps.len() * cuts) as f32).ln() + jacobian;
+            for (lane, found) in found.iter_mut().enumerate() {
+                if angle == 0 {
+                    for (contrast, weight) in choices.flat_weights.iter().enumerate() {
+                        let log_prior = ((1.0 - choices.edge_probability) * weight).ln() + jacobian;
+                        let score = log_prior + first[contrast][cuts][lane].log_evidence;
+                        found.add((Cover::Flat { contrast }, Estimate::default()), score);
+                    }
+                }
+                for (index, &cut) in sweep.cuts.iter().enumerate() {
+                    let sides = [(&first, index), (&second, cuts - 1 - index)].map(|(sides, size)| {
+                        sides.iter().zip(&log_weights).map(move |(sides, log_weight)| Side {
+                            log_evidence: sides[size][lane].log_evidence + log_weight,
+                            ..sides[size][lane]
+                        })
+                    });
+                    found.add_edges(angle, cut, sides, log_prior, choices.step_variance);
+                }
+            }
+        }
+        found.into_iter().map(|found| Posterior::new(found.scores, found.best)).collect()
+    }
+
+    /// The expected noise in a patch of pixels, for each unit of noise variance, given its cover.
+    pub(super) fn weighted_residual(
+        &self,
+        leaves: &Leaves,
+        patch: &[f32],
+        explanation: Explanation,
+    ) -> Vec<f32> {
+        let (cover, step) = explanation;
+        // The prior on the step in brightness pulls the two sides towards each other.
+        let pull = step.value / (self.choices.step_variance + step.variance);
+        let mut residual = vec![0.0; patch.len()];
+        for ((pixels, angle, contrast), pull) in self.parts(cover).into_iter().zip([pull, -pull]) {
+            let factor = &leaves.0[angle][contrast].factor;
+            let mut solved: Vec<_> = pixels.iter().map(|&pixel| patch[pixel] - patch[pixels[0]]).collect();
+            let mut ones = vec![1.0; pixels.len()];
+            factor.solve(&mut ones);
+            let brightness = (dot(&ones, &solved) - pull) / ones.iter().sum::<f32>();
+            factor.solve(&mut solved);
+            for ((&pixel, solved), one) in pixels.iter().zip(solved).zip(ones) {
+                residual[pixel] = solved - brightness * one;
+            }
+        }
+        residual
+    }
+}
+
+/// `[contrast][size][patch]` for one side of a sweep. The sizes increase, and end with the whole patch.
+fn sweep_sides(sweep: &Sweep, side: usize, leaves: &[Leaf], patches: &Matrix) -> Vec<Vec<[Side; TILE]>> {
+    let pixels: Vec<_> = sweep.pixels(side).collect();
+    let mut sizes: Vec<_> =
+        sweep.cuts.iter().map(|&cut| sweep.sizes(cut)[side]).chain([pixels.len()]).collect();
+    sizes.sort_unstable();
+    // Measured from its first pixel, a faint leaf far from the mean loses no precision.
+    let shifts: Vec<_> = patches.iter_rows().map(|patch| patch[pixels[0]]).collect();
+    let ordered =
+        Matrix::from_fn(patches.rows(), pixels.len(), |row, rank| patches[(row, pixels[rank])] - shifts[row]);
+    let (tile, mut scratch) = (Tile::new(pixels.len(), ordered.iter_rows()), Tile::empty(pixels.len()));
+    leaves.iter().map(|leaf| leaf.sides(&tile, &shifts, &sizes, &mut scratch)).collect()
+}
+
+/// The explanations of one patch that are not negligible so far.
+#[derive(Clone)]
+struct Candidates {
+    best: f32,
+    scores: Vec<(Explanation, f32)>,
+}
+
+impl Candidates {
+    fn add(&mut self, explanation: Explanation, score: f32) {
+        self.best = self.best.max(score);
+        self.scores.push((explanation, score));
+    }
+
+    /// Adds one edge with each pair of contrasts that could matter.
+    fn add_edges(
+        &mut self,
+        angle: usize,
+        cut: usize,
+        [first, second]: [impl Iterator<Item = Side> + Clone; 2],
+        log_prior: f32,
+        step_variance: f32,
+    ) {
+        let ceiling = log_prior - 0.5 * (TAU * step_variance).ln();
+        let best_second = second.clone().map(|side| side.log_evidence).fold(f32::MIN, f32::max);
+        for (first_contrast, first) in first.enumerate() {
+            if ceiling + first.log_evidence + best_second < self.best - NEGLIGIBLE {
+                continue;
+            }
+            for (second_contrast, second) in second.clone().enumerate() {
+                let log_evidence = first.log_evidence + second.log_evidence;
+                if ceiling + log_evidence < self.best - NEGLIGIBLE {
+                    continue;
+                }
+                let (a, b) = (first.brightness, second.brightness);
+                let step = Estimate { value: a.value - b.value, variance: a.variance + b.variance };
+                let variance = step_variance + step.variance;
+                let log_step = -0.5 * ((TAU * variance).ln() + step.value * step.value / variance);
+                let cover = Cover::Edge { angle, cut, contrasts: [first_contrast, second_contrast] };
+                self.add((cover, step), log_prior + log_evidence + log_step);
+            }
+        }
+    }
+}

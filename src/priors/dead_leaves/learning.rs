@@ -1,0 +1,48 @@
+//! Fitting the dead leaves model: the texture and contrasts of a GSM, then the priors of its choices by EM.
+
+use super::texture::Waves;
+use super::{Choices, Cover, DeadLeaves};
+use crate::priors::Source;
+use crate::priors::scale_mixture::{ScaleMixture, Shapes};
+
+const CONTRASTS: usize = 16;
+const GSM_STEPS: usize = 20;
+const BATCH: usize = 3000;
+
+impl DeadLeaves {
+    pub fn train(source: &mut Source, steps: impl ExactSizeIterator) -> Self {
+        let gsm = ScaleMixture::train(source, Shapes::Learned(1), CONTRASTS, 0..GSM_STEPS);
+        let spectrum = Waves::new(source.basis.side()).fit(&source.basis, &gsm.shapes[0].covariance());
+        let (flat_weights, edge_weights) = (gsm.weights().to_vec(), gsm.weights().to_vec());
+        let choices = Choices { edge_probability: 0.5, step_variance: 0.02, flat_weights, edge_weights };
+        let mut model = Self::new(&source.basis, spectrum, gsm.scales.data().to_vec(), choices);
+        let leaves = model.leaves(0.0);
+        for _ in steps {
+            let patches = source.draw(BATCH);
+            let posteriors = model.posteriors(&leaves, &source.basis.to_pixels(&patches));
+            // Half a patch in every count keeps every choice possible.
+            let (mut flat, mut edge) = (vec![0.5; CONTRASTS], vec![0.5; CONTRASTS]);
+            let prior = model.choices.step_variance;
+            let mut squared_steps = prior;
+            for ((cover, step), responsibility) in posteriors.into_iter().flat_map(|p| p.responsibilities) {
+                match cover {
+                    Cover::Flat { contrast } => flat[contrast] += responsibility,
+                    Cover::Edge { contrasts, .. } => {
+                        contrasts.iter().for_each(|&contrast| edge[contrast] += 0.5 * responsibility);
+                        let gain = prior / (prior + step.variance);
+                        squared_steps +=
+                            responsibility * ((gain * step.value).powi(2) + gain * step.variance);
+                    }
+                }
+            }
+            let (flats, edges): (f32, f32) = (flat.iter().sum(), edge.iter().sum());
+            model.choices = Choices {
+                edge_probability: edges / (flats + edges),
+                step_variance: squared_steps / edges,
+                flat_weights: flat.iter().map(|count| count / flats).collect(),
+                edge_weights: edge.iter().map(|count| count / edges).collect(),
+            };
+        }
+        model
+    }
+}

@@ -1,0 +1,239 @@
+//! The main paper's mini dead leaves model: occlusion, as an account of what the GMM learns.
+//!
+//! A leaf is `μ + z t`: a brightness, a contrast and a stationary Gaussian texture. A patch is one leaf,
+//! or two independent ones that meet at a straight edge. Given those choices it is Gaussian, so the
+//! model is a mixture whose edge components have no covariance across the edge.
+
+mod cuts;
+mod inference;
+mod learning;
+mod texture;
+
+use std::sync::OnceLock;
+
+use cuts::Sweep;
+use inference::Leaves;
+use rand::RngExt;
+use texture::{Texture, Waves};
+
+use super::gmm::leading_eigenvectors;
+use super::last_noise::LastNoise;
+use super::regulariser::regularised_variance;
+use super::scale_mixture::MOST_SCALES;
+use super::{Annealing, Mixture, Prior, stored};
+use crate::linalg::Matrix;
+use crate::model_file::{ModelError, ModelFile, Precision};
+use crate::patches::Basis;
+use crate::random::{self, Generator};
+
+/// The number of edge components on show.
+const GALLERY: usize = 32;
+
+/// How leaves cover a patch: one component of the mixture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Cover {
+    Flat { contrast: usize },
+    Edge { angle: usize, cut: usize, contrasts: [usize; 2] },
+}
+
+/// The priors of the choices. Angles, and the offsets at each angle, are uniform.
+struct Choices {
+    edge_probability: f32,
+    /// The variance of the difference in brightness between two leaves.
+    step_variance: f32,
+    /// The probability of each contrast, for a leaf alone and for one beside an edge.
+    flat_weights: Vec<f32>,
+    edge_weights: Vec<f32>,
+}
+
+pub struct DeadLeaves {
+    basis: Basis,
+    spectrum: Matrix,
+    /// `z²` for each contrast, and the texture at that contrast.
+    scales: Vec<f32>,
+    textures: Vec<Texture>,
+    choices: Choices,
+    sweeps: Vec<Sweep>,
+    clean: OnceLock<Leaves>,
+    noisy: LastNoise<Leaves>,
+    gallery: OnceLock<Mixture>,
+}
+
+impl DeadLeaves {
+    fn new(basis: &Basis, spectrum: Matrix, scales: Vec<f32>, choices: Choices) -> Self {
+        let waves = Waves::new(basis.side());
+        let texture = |scale| waves.texture(&spectrum.map(|power| regularised_variance(scale * power)));
+        let textures = scales.iter().map(texture).collect();
+        let (basis, sweeps) = (basis.clone(), Sweep::all(basis.side()));
+        let (clean, noisy, gallery) = (OnceLock::new(), LastNoise::new(), OnceLock::new());
+        Self { basis, spectrum, scales, textures, choices, sweeps, clean, noisy, gallery }
+    }
+
+    pub fn load(file: &ModelFile, basis: &Basis) -> Result<Self, ModelError> {
+        let (spectrum, scales) = (file.matrix("spectrum")?, stored::positive(file, "scales")?);
+        let choices = Choices {
+            edge_probability: file.get("edge_probability")?,
+            step_variance: file.get("step_variance")?,
+            flat_weights: stored::positive(file, "flat_weights")?,
+            edge_weights: stored::positive(file, "edge_weights")?,
+        };
+        let fits = [spectrum.rows(), spectrum.columns()] == [2 * basis.side(); 2]
+            && spectrum.data().iter().all(|&power| power >= 0.0)
+            && [choices.flat_weights.len(), choices.edge_weights.len()] == [scales.len(); 2]
+            && scales.len() <= MOST_SCALES
+            && [choices.edge_probability, choices.step_variance]
+                .iter()
+                .all(|value| (1e-12..1.0).contains(value));
+        ModelError::unless(fits, "its leaves' parameters do not fit together")?;
+        Ok(Self::new(basis, spectrum, scales, choices))
+    }
+
+    /// The pixels of each leaf of a cover, with the angle whose order they are in, and the contrast.
+    fn parts(&self, cover: Cover) -> Vec<(Vec<usize>, usize, usize)> {
+        match cover {
+            Cover::Flat { contrast } => vec![(self.sweeps[0].pixels(0).collect(), 0, contrast)],
+            Cover::Edge { angle, cut, contrasts } => {
+                let sweep = &self.sweeps[angle];
+                let part = |side| {
+                    (sweep.pixels(side).take(sweep.sizes(cut)[side]).collect(), angle, contrasts[side])
+                };
+                vec![part(0), part(1)]
+            }
+        }
+    }
+
+    /// The covariance of one component, over coefficients.
+    fn covariance(&self, cover: Cover) -> Matrix {
+        let size = self.basis.side().pow(2);
+        let mut covariance = Matrix::zeros(size, size);
+        for (pixels, _, contrast) in self.parts(cover) {
+            for (&from, row) in pixels.iter().zip(self.textures[contrast].covariance(&pixels).iter_rows()) {
+                for (&to, texture) in pixels.iter().zip(row) {
+                    covariance[(from, to)] = texture + 0.5 * self.choices.step_variance;
+                }
+            }
+        }
+        self.basis.project_covariance(&covariance)
+    }
+
+    fn draw_cover(&self, generator: &mut Generator) -> Cover {
+        if generator.random::<f32>() >= self.choices.edge_probability {
+            return Cover::Flat { contrast: random::choose(&self.choices.flat_weights, generator) };
+        }
+        let angle = generator.random_range(0..self.sweeps.len());
+        let cuts = &self.sweeps[angle].cuts;
+        let cut = cuts[generator.random_range(0..cuts.len())];
+        Cover::Edge {
+            angle,
+            cut,
+            contrasts: [(); 2].map(|()| random::choose(&self.choices.edge_weights, generator)),
+        }
+    }
+
+    /// Edges at every angle, within the middle half of the patch, between typical contrasts.
+    fn gallery(&self) -> &Mixture {
+        self.gallery.get_or_init(|| {
+            Mixture::new(&[1.0; GALLERY], |index| {
+                let generator = &mut random::stream(0, index as u64);
+                let angle = index * 5 % self.sweeps.len();
+                let cuts = &self.sweeps[angle].cuts;
+                let cut = cuts[generator.random_range(cuts.len() / 4..cuts.len() - cuts.len() / 4)];
+                let contrasts = [(); 2].map(|()| random::choose(&self.choices.edge_weights, generator));
+                self.covariance(Cover::Edge { angle, cut, contrasts })
+            })
+        })
+    }
+
+    fn clean(&self) -> &Leaves {
+        self.clean.get_or_init(|| self.leaves(0.0))
+    }
+}
+
+impl Prior for DeadLeaves {
+    fn log_density(&self, patches: &Matrix, _: Annealing) -> Vec<f64> {
+        let posteriors = self.posteriors(self.clean(), &self.basis.to_pixels(patches));
+        posteriors.iter().map(|posterior| posterior.log_density).collect()
+    }
+
+    /// The Wiener filter of the most probable component, as for the GMM.
+    fn denoise(&self, noisy: &Matrix, sigma: f32) -> Matrix {
+        let (leaves, pixels) = (self.noisy.get(sigma, || self.leaves(sigma)), self.basis.to_pixels(noisy));
+        let residuals =
+            pixels.iter_rows().zip(self.posteriors(&leaves, &pixels)).map(|(patch, posterior)| {
+                let best = posterior.responsibilities.first();
+                best.map_or(vec![0.0; patch.len()], |&(explanation, _)| {
+                    self.weighted_residual(&leaves, patch, explanation)
+                })
+            });
+        let residuals = self.basis.project(&Matrix::stack(pixels.columns(), residuals));
+        noisy.zip_map(&residuals, |noisy, residual| noisy - sigma * sigma * residual)
+    }
+
+    fn sample(&self, count: usize, generator: &mut Generator) -> Matrix {
+        let mut patches = Matrix::zeros(count, self.basis.side().pow(2));
+        for patch in patches.iter_rows_mut() {
+            for (pixels, angle, contrast) in self.parts(self.draw_cover(generator)) {
+                let brightness = (0.5 * self.choices.step_variance).sqrt() * random::normal(generator);
+                let mut leaf = random::normal_matrix(1, pixels.len(), generator).into_data();
+                self.clean().0[angle][contrast].factor.colour(&mut leaf);
+                pixels.iter().zip(leaf).for_each(|(&pixel, value)| patch[pixel] = brightness + value);
+            }
+        }
+        self.basis.project(&patches)
+    }
+
+    /// The leading eigenvectors of some edge components.
+    fn filters(&self, count: usize) -> Matrix {
+        let covariances = (0..GALLERY.min(count.div_ceil(8))).map(|index| self.gallery().covariance(index));
+        leading_eigenvectors(covariances, self.basis.dimension(), count)
+    }
+
+    fn components(&self) -> Option<&Mixture> {
+        Some(self.gallery())
+    }
+
+    fn store(&self, file: &mut ModelFile) {
+        file.insert_matrix("spectrum", &self.spectrum, Precision::Single);
+        file.insert_vector("scales", &self.scales);
+        file.set("edge_probability", self.choices.edge_probability);
+        file.set("step_variance", self.choices.step_variance);
+        file.insert_vector("flat_weights", &self.choices.flat_weights);
+        file.insert_vector("edge_weights", &self.choices.edge_weights);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::priors::WienerFilter;
+
+    #[test]
+    fn it_equals_the_mixture_of_all_its_components() {
+        for side in [3, 4] {
+            let spectrum = Matrix::from_fn(2 * side, 2 * side, |y, x| 4.0 / (1 + y + 2 * x) as f32);
+            let (flat_weights, edge_weights) = (vec![0.2, 0.8], vec![0.6, 0.4]);
+            let choices = Choices { edge_probability: 0.7, step_variance: 0.05, flat_weights, edge_weights };
+            let model = DeadLeaves::new(&Basis::new(side), spectrum, vec![1e-3, 2e-2], choices);
+
+            let mut covers =
+                vec![(Cover::Flat { contrast: 0 }, 0.3 * 0.2), (Cover::Flat { contrast: 1 }, 0.3 * 0.8)];
+            for (angle, sweep) in model.sweeps.iter().enumerate() {
+                for (contrasts, weight) in [([0, 0], 0.36), ([0, 1], 0.24), ([1, 0], 0.24), ([1, 1], 0.16)] {
+                    let weight = 0.7 * weight / (16 * sweep.cuts.len()) as f32;
+                    covers.extend(
+                        sweep.cuts.iter().map(|&cut| (Cover::Edge { angle, cut, contrasts }, weight)),
+                    );
+                }
+            }
+            let weights: Vec<_> = covers.iter().map(|&(_, weight)| weight).collect();
+            let mixture = Mixture::new(&weights, |k| model.covariance(covers[k].0));
+
+            let patches = mixture.sample(40, &mut random::seeded(1));
+            let (fast, plain) =
+                (model.log_density(&patches, Annealing::default()), mixture.log_density(&patches));
+            assert!(fast.iter().zip(plain).all(|(fast, plain)| (fast - plain).abs() < 2e-3));
+            let plain = WienerFilter::white(&mixture, 0.05).denoise(&patches);
+            assert!(model.denoise(&patches, 0.05).minus(&plain).to_f64().amax() < 1e-4);
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! `exp(A)` applied to a patch `x` by the Lanczos method, within the span of `x, A x, A² x, ...`.
+//!
+//! In an orthonormal basis `Q` of that span, `A` is a small tridiagonal matrix `T`. With eight vectors,
+//! `xᵀ exp(-A) x` is as exact as the best polynomial of degree fifteen, and `A` is never formed.
+
+use super::bounded_exp;
+use crate::linalg::{Eigen, Matrix, View, add_scaled, dot, multiply_add};
+
+/// The Krylov spaces of many patches, each under its own `A`.
+pub struct Krylov {
+    order: usize,
+    lengths: Vec<f32>,
+    /// `Q`: a patch's `order` basis vectors are consecutive rows.
+    pub basis: Matrix,
+    /// The inner products of those rows with the atoms.
+    responses: Matrix,
+    /// The eigendecomposition of each patch's `T`.
+    spectra: Vec<Eigen>,
+}
+
+/// Scales `vector` to unit length unless it is zero, and returns the length that it had.
+fn normalise(vector: &mut [f32]) -> f32 {
+    let length = dot(vector, vector).sqrt();
+    let gain = if length > 1e-15 { length.recip() } else { 0.0 };
+    vector.iter_mut().for_each(|entry| *entry *= gain);
+    length
+}
+
+impl Krylov {
+    /// `filters` is the transpose of `atoms`, and `strengths` has the `v` of each patch.
+    pub fn new(atoms: &Matrix, filters: &Matrix, patches: &Matrix, strengths: &Matrix, order: usize) -> Self {
+        let (count, elements) = (patches.rows(), atoms.rows());
+        let mut basis = Matrix::zeros(count * order, patches.columns());
+        let mut responses = Matrix::zeros(count * order, elements);
+        let mut tridiagonals = vec![Matrix::zeros(order, order); count];
+        let mut vectors = patches.clone();
+        let lengths = vectors.iter_rows_mut().map(normalise).collect();
+        let mut weighted = Matrix::zeros(count, elements);
+        for step in 0..order {
+            multiply_add(
+                &mut responses.data_mut()[step * elements..],
+                order * elements,
+                vectors.view(),
+                filters.view(),
+            );
+            for (row, tridiagonal) in tridiagonals.iter_mut().enumerate() {
+                basis.row_mut(row * order + step).copy_from_slice(vectors.row(row));
+                let (weighted, response) = (weighted.row_mut(row), responses.row(row * order + step));
+                weighted.iter_mut().zip(response).zip(strengths.row(row)).for_each(|((w, r), v)| *w = r * v);
+                tridiagonal[(step, step)] = dot(weighted, response);
+            }
+            if step + 1 == order {
+                break;
+            }
+            vectors = weighted.times(atoms);
+            for (row, (tridiagonal, vector)) in
+                tridiagonals.iter_mut().zip(vectors.iter_rows_mut()).enumerate()
+            {
+                for earlier in step.saturating_sub(1)..=step {
+                    add_scaled(vector, -tridiagonal[(step, earlier)], basis.row(row * order + earlier));
+                }
+                let length = normalise(vector);
+                (tridiagonal[(step, step + 1)], tridiagonal[(step + 1, step)]) = (length, length);
+            }
+        }
+        Self { order, lengths, basis, responses, spectra: tridiagonals.iter().map(Eigen::new).collect() }
+    }
+
+    /// The coordinates of a patch along the eigenvectors of its `T`, with their eigenvalues.
+    fn modes(&self, patch: usize) -> impl Iterator<Item = (f32, f32)> {
+        let Eigen { values, vectors } = &self.spectra[patch];
+        vectors.iter_rows().zip(values).map(move |(vector, &value)| (self.lengths[patch] * vector[0], value))
+    }
+
+    /// `xᵀ exp(-A) x`.
+    pub fn distance(&self, patch: usize) -> f64 {
+        self.modes(patch).map(|(u, value)| f64::from(u * u) * f64::from(bounded_exp(-value))).sum()
+    }
+
+    /// `exp(power × A) x` for every patch.
+    pub fn exponential(&self, power: f32) -> Matrix {
+        let mut result = Matrix::zeros(self.lengths.len(), self.basis.columns());
+        for (patch, sum) in result.iter_rows_mut().enumerate() {
+            for ((u, value), vector) in self.modes(patch).zip(self.spectra[patch].vectors.iter_rows()) {
+                for (step, entry) in vector.iter().enumerate() {
+                    add_scaled(
+                        sum,
+                        u * bounded_exp(power * value) * entry,
+                        self.basis.row(patch * self.order + step),
+                    );
+                }
+            }
+        }
+        result
+    }
+
+    /// `G b_k` in the basis `Q`, with a column for each atom, where `G` is the derivative of `-distance` by `A`.
+    pub fn sensitivities(&self) -> Matrix {
+        let (order, elements) = (self.order, self.responses.columns());
+        let mut result = Matrix::zeros(self.responses.rows(), elements);
+        let blocks = result
+            .data_mut()
+            .chunks_mut(order * elements)
+            .zip(self.responses.data().chunks(order * elements));
+        for (patch, (result, responses)) in blocks.enumerate() {
+            let modes: Vec<_> = self.modes(patch).map(|(u, value)| (u, value, bounded_exp(-value))).collect();
+            // The divided differences of exp(-λ) carry a change in `A` through the exponential.
+            let inner = Matrix::from_fn(order, order, |i, j| {
+                let ((u, a, exp_a), (w, b, exp_b)) = (modes[i], modes[j]);
+                u * w * if (a - b).abs() < 0.01 { 0.5 * (exp_a + exp_b) } else { (exp_b - exp_a) / (a - b) }
+            });
+            let vectors = &self.spectra[patch].vectors;
+            let derivative = vectors.transposed().times(&inner.times(vectors));
+            multiply_add(result, elements, derivative.view(), View::new(responses, order, elements));
+        }
+        result
+    }
+
+    /// The derivative of `tr A + distance` by each patch's strengths `v`, given the sensitivities.
+    pub fn strength_gradients(&self, sensitivities: &Matrix) -> Matrix {
+        let mut gradients = Matrix::from_fn(self.lengths.len(), self.responses.columns(), |_, _| 1.0);
+        for (row, (responses, sensitivities)) in
+            self.responses.iter_rows().zip(sensitivities.iter_rows()).enumerate()
+        {
+            let gradient = gradients.row_mut(row / self.order);
+            gradient
+                .iter_mut()
+                .zip(responses)
+                .zip(sensitivities)
+                .for_each(|((gradient, r), s)| *gradient -= r * s);
+        }
+        gradients
+    }
+}

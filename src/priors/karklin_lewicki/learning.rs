@@ -1,0 +1,88 @@
+//! Learning the atoms and the weights `W`, by gradient ascent on `log p(x | y)`.
+//!
+//! The authors ascend at the MAP `y`, where `W` would grow for ever but for a weight decay. Here `y` is
+//! drawn from a Gaussian around the MAP, which stands in for the posterior and needs no decay.
+
+use super::inference::Inference;
+use super::{KarklinLewicki, unit_rows};
+use crate::linalg::{Adam, Eigen, Matrix, add_scaled, dot};
+use crate::priors::dictionary::Dictionary;
+use crate::priors::{Source, ica, source};
+use crate::{parallel, patches, random};
+
+const BATCH: usize = 256;
+const CHUNK: usize = 32;
+
+/// Learning makes do with rougher inference than scoring does.
+const ORDER: usize = 5;
+const MAP_STEPS: usize = 10;
+
+/// Adam's first steps, for an atom's whole length and for one weight.
+const ATOM_RATE: f32 = 0.05;
+const WEIGHT_RATE: f32 = 0.004;
+
+impl KarklinLewicki {
+    pub fn train(source: &mut Source, steps: impl ExactSizeIterator) -> Self {
+        // The paper's sizes: 25 latent variables and 160 atoms at 8x8, and 96 and 640 at 16x16.
+        let pixels = source.basis.side().pow(2);
+        let (latents, elements) = (if pixels == 64 { 25 } else { 3 * pixels / 8 }, 5 * pixels / 2);
+        let Dictionary { whitening, mut atoms } = ica::overcomplete_start(source, elements);
+        let mut weights = starting_weights(&whitening.whiten(&source.draw(20_000)), &atoms, latents);
+        let (mut atom_ascent, mut weight_ascent) =
+            (Adam::new(atoms.data().len()), Adam::new(latents * elements));
+        let filters = whitening.filters().transposed().to_matrix();
+        for remaining in source::remaining(steps) {
+            // A blank patch has infinite density, and would pull all of the learning towards itself.
+            let batch = source.draw_textured(BATCH).times(&filters);
+            let offsets = random::normal_matrix(batch.rows(), latents, &mut source.generator);
+            let inference = Inference::new(atoms.clone(), weights.clone(), ORDER);
+            let chunks = parallel::map_chunks(batch.rows(), CHUNK, |rows| {
+                let (batch, offsets) = (batch.select(rows.clone()), offsets.select(rows));
+                gradients(
+                    &inference,
+                    &batch,
+                    &inference.around(&inference.most_probable(&batch, MAP_STEPS), &offsets),
+                )
+            });
+            let add = |a: Matrix, b: Matrix| a.zip_map(&b, |a, b| a + b);
+            let Some((mut by_atoms, by_weights)) =
+                chunks.into_iter().reduce(|a, b| (add(a.0, b.0), add(a.1, b.1)))
+            else {
+                continue;
+            };
+            for (gradient, atom) in by_atoms.iter_rows_mut().zip(atoms.iter_rows()) {
+                add_scaled(gradient, -dot(gradient, atom), atom);
+            }
+            atom_ascent.ascend(
+                atoms.data_mut(),
+                by_atoms.data(),
+                ATOM_RATE * remaining / (pixels as f32).sqrt(),
+            );
+            weight_ascent.ascend(weights.data_mut(), by_weights.data(), WEIGHT_RATE * remaining);
+            atoms = unit_rows(atoms);
+        }
+        Self::new(Dictionary { whitening, atoms }, weights)
+    }
+}
+
+/// The principal components of the atoms' log energies: overall contrast, then orientation, scale and place.
+fn starting_weights(whitened: &Matrix, atoms: &Matrix, latents: usize) -> Matrix {
+    let mut energies = whitened.times(atoms.transposed()).map(|response| (response * response + 1e-3).ln());
+    let mean =
+        energies.data().iter().map(|&energy| f64::from(energy)).sum::<f64>() / energies.data().len() as f64;
+    energies.data_mut().iter_mut().for_each(|energy| *energy -= mean as f32);
+    let overlap = atoms.rows() as f32 / atoms.columns() as f32;
+    Eigen::new(&patches::covariance(&energies))
+        .scaled_vectors(|value| value.max(0.0).sqrt() / overlap)
+        .select(0..latents)
+}
+
+/// The gradients of `Σ log p(x | y)` by the atoms and by the weights.
+fn gradients(inference: &Inference, patches: &Matrix, latents: &Matrix) -> (Matrix, Matrix) {
+    let strengths = latents.times(&inference.weights);
+    let krylov = inference.krylov(patches, &strengths);
+    let sensitivities = krylov.sensitivities();
+    let by_weights = latents.transposed().times(&krylov.strength_gradients(&sensitivities)).map(|g| -0.5 * g);
+    let repeated = strengths.select((0..sensitivities.rows()).map(|row| row / ORDER));
+    (sensitivities.zip_map(&repeated, |s, v| s * v).transposed().times(&krylov.basis), by_weights)
+}
