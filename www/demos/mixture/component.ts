@@ -1,11 +1,15 @@
 /** Choosing a component, and what the views show of one. */
 import { html, nothing } from "lit";
+import type { Overview } from "#wasm/engine";
 import type { Series } from "../../ui/chart/chart.ts";
 import "../../ui/chart/chart.ts";
 import type { Model } from "../patches/models.ts";
 import { inLevels, percent } from "../patches/sheets.ts";
 import type { Mixture, MixtureFigure } from "./element.ts";
 import { mostComponents } from "./fields.ts";
+
+export const portraitScale = [-1, 1] as const;
+const fullContrast = 50 / 255;
 
 /** The chosen component's index, within the components that this mixture has. */
 export function chosenIn(mixture: Mixture, figure: MixtureFigure): number {
@@ -17,24 +21,34 @@ export async function axesOf(model: Model, index: number, count: number) {
   return (await model.components()).axes(index, count);
 }
 
-export function chooser(figure: MixtureFigure, mixture: Mixture) {
+/** Stretched alike, the gentle gradient of a flat component would look like an edge. */
+export function fadeByContrast({ side, portraits, deviations }: Overview): Float32Array {
+  const area = side * side;
+  const gains = deviations.map((deviation, rank) => {
+    const extreme = Math.max(...portraits.subarray(rank * area, (rank + 1) * area).map(Math.abs));
+    return Math.min(1, Math.sqrt(deviation / fullContrast)) / extreme;
+  });
+  return portraits.map((value, index) => value * gains[Math.floor(index / area)]);
+}
+
+function chooser(figure: MixtureFigure, mixture: Mixture) {
   const { side, weights, portraits } = mixture;
   if (!figure.shows("component")) return nothing;
   const patches =
     weights.length > mostComponents ? portraits.subarray(0, mostComponents * side ** 2) : portraits;
   return html`<div class="stack tight">
     <h3>${weights.length} components <span class="caption">heaviest first</span></h3>
-    <patchprior-patches quiet label="Components, heaviest first" .patches=${patches} .side=${side}
-      .selected=${chosenIn(mixture, figure)} .style=${`--patch-size: ${weights.length > 64 ? 24 : 52}px`}
+    <patchprior-patches quiet label="Components, heaviest first" .patches=${patches} .side=${side} .scale=${portraitScale}
+      .selected=${chosenIn(mixture, figure)} .style=${`--patch-size: ${weights.length > 64 ? "max(24px, 2.7cqw)" : "52px"}`}
       .describe=${(index: number) => `Component ${index + 1}, weight ${percent(weights[index])}`}
       @choose=${({ detail }: CustomEvent<number>) => figure.set({ component: detail + 1 })}></patchprior-patches>
-    <p class="caption">Each is shown by its first eigenvector, stretched to fill the grey scale.</p>
+    <p class="caption">Each is shown by its first eigenvector about mid grey, fainter where the component has less contrast.</p>
   </div>`;
 }
 
 /** The chooser beside `detail`, or `detail` alone where the chooser is hidden. */
 export function besideChooser(figure: MixtureFigure, mixture: Mixture, detail: unknown) {
-  return html`<div class=${figure.shows("component") ? "split" : ""} .style=${"--left: 0.62fr"}>
+  return html`<div class=${figure.shows("component") ? "split" : ""} .style=${"--left: 0.72fr"}>
     ${chooser(figure, mixture)}<div class="stack">${detail}</div>
   </div>`;
 }

@@ -5,6 +5,7 @@ import { message } from "../../ui/controls.ts";
 import { bundledModel, type Model, modelFrom } from "../patches/models.ts";
 import { PatchFigure, patchControls } from "../patches/patch-figure.ts";
 import type { Spot } from "../shared/spot-picker.ts";
+import { fadeByContrast } from "./component.ts";
 import { componentsView } from "./components-view.ts";
 import { fields, mostSteps } from "./fields.ts";
 import { leavesView } from "./leaves-view.ts";
@@ -12,7 +13,7 @@ import { photoView } from "./photo-view.ts";
 import { samplesView } from "./samples-view.ts";
 import { trainView } from "./train-view.ts";
 
-/** A mixture, and what is known about each of its components in order of weight. */
+/** A mixture, and what is known about each of its components in order of weight. Portraits lie in [-1, 1]. */
 export type Mixture = Overview & { model: Model };
 
 const views = {
@@ -98,10 +99,10 @@ export class MixtureFigure extends PatchFigure<typeof fields> {
   /** The mixture on show, once it has loaded. */
   get mixture(): Mixture | undefined {
     const model = this.#own?.model ?? bundledModel("gmm", this.side);
-    const mixture = this.derived.get("mixture", [model], async () => ({
-      model,
-      ...(await (await model.components()).overview()),
-    }));
+    const mixture = this.derived.get("mixture", [model], async () => {
+      const overview = await (await model.components()).overview();
+      return { ...overview, model, portraits: fadeByContrast(overview) };
+    });
     return mixture?.model === model ? mixture : undefined;
   }
 

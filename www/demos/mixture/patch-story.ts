@@ -5,7 +5,7 @@ import type { ChartSpec } from "../../ui/chart/chart.ts";
 import "../../ui/chart/chart.ts";
 import { percent, sheet } from "../patches/sheets.ts";
 import { cut, type Square } from "../shared/grey-photo.ts";
-import { axesOf } from "./component.ts";
+import { axesOf, portraitScale } from "./component.ts";
 import type { Mixture, MixtureFigure } from "./element.ts";
 import type { Scene } from "./photo-view.ts";
 
@@ -51,7 +51,7 @@ function candidates({ portraits, side }: Mixture, { responsibilities }: Explanat
   );
   const share = (value: number) => (value < 0.001 ? "<0.1%" : percent(value));
   const captions = ranks.map((rank) => `no. ${rank + 1}\n${share(responsibilities[rank])}`);
-  return sheet({ title: "Responsibilities: which component drew it?", patches, side, columns: 6, captions });
+  return sheet({ title: "Responsibilities: which component drew it?", patches, side, scale: portraitScale, columns: 6, captions });
 }
 
 function shrinkage(gains: Float32Array): ChartSpec {

@@ -36,7 +36,7 @@ export abstract class TeachingFigure<
       .prose { max-width: 78ch; }
       .row:not(:has(*)) { display: none; }
       h3, .caption { overflow-wrap: anywhere; }
-      h3 .caption { font-weight: 400; }
+      :is(h2, h3) .caption { font-weight: 400; letter-spacing: 0; }
       code { font-family: var(--font-code); font-size: 0.95em; }
       canvas.pixelated { display: block; width: 100%; }
     `,
