@@ -14,7 +14,7 @@ const TYPES: &str = r#"
 export interface Overview { side: number; weights: Float32Array; deviations: Float32Array; orientations: Uint8Array; portraits: Float32Array }
 export interface Axes { spectrum: Float32Array; eigenvectors: Float32Array }
 export interface Explanation { responsibilities: Float32Array; component: number; gains: Float32Array; denoised: Float32Array }
-export interface LessonProgress { steps: number; bits: Float64Array; weights: Float32Array; deviations: Float32Array; eigenvectors: Float32Array }
+export interface LessonProgress { steps: number; bits: Float64Array; weights: Float32Array; deviations: Float32Array; eigenvectors: Float32Array; samples: Float32Array }
 "#;
 
 #[wasm_bindgen]
@@ -119,7 +119,7 @@ impl Lesson {
         self.0.step_towards(steps);
     }
 
-    /// With `count` eigenvectors of each component.
+    /// With `count` eigenvectors and samples of each component.
     #[wasm_bindgen(unchecked_return_type = "LessonProgress")]
     pub fn progress(&self, count: usize) -> Result<Object, JsValue> {
         let axes = self.0.axes(count);
@@ -129,6 +129,7 @@ impl Lesson {
             ("weights", floats(self.0.weights().to_vec())),
             ("deviations", floats(axes.iter().map(inspect::Axes::deviation))),
             ("eigenvectors", floats(axes.into_iter().flat_map(|axes| axes.eigenvectors.into_data()))),
+            ("samples", floats(self.0.samples(count).into_data())),
         ])
     }
 

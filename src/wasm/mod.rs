@@ -4,11 +4,11 @@
 mod denoise;
 #[cfg(feature = "engine")]
 mod inspect;
-#[cfg(feature = "engine")]
-mod priors;
 mod memory;
 #[cfg(feature = "photo")]
 mod photo;
+#[cfg(feature = "engine")]
+mod priors;
 
 use wasm_bindgen::prelude::*;
 

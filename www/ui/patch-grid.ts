@@ -1,5 +1,7 @@
 /** <patchprior-patches>: square grey patches, enlarged without smoothing, above a note of their grey scale. */
 import { css, html, LitElement, nothing, type PropertyValues } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { ref } from "lit/directives/ref.js";
 
 /** The values drawn as black and as white, or "each" to stretch every patch about zero. */
 export type GreyScale = readonly [black: number, white: number] | "each";
@@ -139,6 +141,11 @@ export function paint(canvas: HTMLCanvasElement, image: ImageData) {
   if (canvas.height !== image.height) canvas.height = image.height;
   // The hint keeps hundreds of tiny canvases off the GPU, where each would be a layer of its own.
   canvas.getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0);
+}
+
+/** Binds a canvas in a template to an image. */
+export function painted(image: ImageData) {
+  return guard([image], () => ref((canvas) => canvas && paint(canvas as HTMLCanvasElement, image)));
 }
 
 function describeScale(scale: GreyScale): string {

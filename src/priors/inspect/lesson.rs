@@ -1,7 +1,7 @@
 //! A small mixture learning from one photo, with a record of how well it does after each step.
 
 use super::Axes;
-use crate::linalg::Matrix;
+use crate::linalg::{Matrix, dot};
 use crate::model_file::Provenance;
 use crate::patches::{self, Basis};
 use crate::priors::{MiniBatchEm, Mixture, Model, REGULARISER, bits_per_pixel};
@@ -30,8 +30,14 @@ impl Batches {
         self.basis.project(&patches::draw(&self.photo, self.basis.side(), BATCH, generator))
     }
 
+    /// Components start as white noise at the photo's contrasts, so that all structure is seen being learned.
     fn start(&self, components: usize) -> MiniBatchEm {
-        MiniBatchEm::new(&self.draw(0), components, REGULARISER)
+        let (mut patches, generator) = (self.draw(0), &mut random::seeded(!self.seed));
+        for patch in patches.iter_rows_mut() {
+            let deviation = (dot(patch, patch) / patch.len() as f32).sqrt();
+            patch.fill_with(|| deviation * random::normal(generator));
+        }
+        MiniBatchEm::new(&patches, components, REGULARISER)
     }
 }
 
@@ -65,7 +71,7 @@ impl Lesson {
 
     /// The same score for a single Gaussian.
     pub fn gaussian_bits(&self) -> f64 {
-        score(self.batches.start(1).mixture(), &self.test)
+        score(MiniBatchEm::new(&self.batches.draw(0), 1, REGULARISER).mixture(), &self.test)
     }
 
     /// Components keep their places from step to step.
@@ -77,6 +83,13 @@ impl Lesson {
     pub fn axes(&self, count: usize) -> Vec<Axes> {
         let axes = |k| Axes::new(&self.em.mixture().covariance(k), &self.batches.basis, count);
         (0..self.weights().len()).map(axes).collect()
+    }
+
+    /// `count` patches from each component in turn. The random draws never change, so samples morph as it learns.
+    pub fn samples(&self, count: usize) -> Matrix {
+        let (mixture, basis) = (self.em.mixture(), &self.batches.basis);
+        let samples = |k| mixture.sample_component(k, count, &mut random::seeded(k as u64));
+        basis.to_pixels(&Matrix::stack(basis.dimension(), (0..self.weights().len()).map(samples)))
     }
 
     /// The model file. It does not name the photo, whose name may be private.

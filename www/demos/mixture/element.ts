@@ -42,6 +42,10 @@ export class MixtureFigure extends PatchFigure<typeof fields> {
     PatchFigure.styles,
     css`
       .cards { display: grid; grid-template-columns: repeat(auto-fill, minmax(128px, 1fr)); gap: 8px 12px; }
+      .patch { display: flex; flex-wrap: wrap; gap: 0 var(--gap); align-items: center; }
+      .patch > div { flex: 0 1 230px; }
+      .patch > p { flex: 1 1 130px; }
+      .thumbnail { max-width: 100%; max-height: 160px; }
       .key { display: flex; flex-wrap: wrap; gap: 2px 12px; align-items: center; }
       .key span { display: inline-flex; gap: 5px; align-items: center; }
       .key i { width: 12px; height: 12px; border-radius: 3px; }

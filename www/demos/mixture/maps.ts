@@ -1,7 +1,6 @@
 /** A photo coloured by the component that explains each patch, or by how surprising each patch is. */
 import { html } from "lit";
-import { ref } from "lit/directives/ref.js";
-import { paint } from "../../ui/patch-grid.ts";
+import { painted } from "../../ui/patch-grid.ts";
 import type { Grey } from "../shared/grey-photo.ts";
 import type { Mixture } from "./element.ts";
 
@@ -9,7 +8,7 @@ type Colour = readonly number[];
 
 /** In the order of the engine's orientations. The hues are Okabe and Ito's, which suit any colour vision. */
 const orientations: Record<string, Colour> = {
-  "no direction": [190, 190, 190],
+  "no direction": [135, 135, 135],
   horizontal: [86, 180, 233],
   rising: [0, 158, 115],
   vertical: [230, 159, 0],
@@ -32,7 +31,7 @@ const mostBits = 7;
 export function componentMap(photo: Grey, ranks: Float32Array, mixture: Mixture): ImageData {
   const colours = Array.from(mixture.deviations, (deviation, rank) => {
     // Contrasts span two orders of magnitude, so brightness follows their logarithm.
-    const brightness = Math.min(1, Math.max(0.12, Math.log2(255 * deviation) / 5));
+    const brightness = 0.15 + 0.85 * Math.min(1, Math.log2(1 + 255 * deviation) / 5) ** 3;
     return hues[mixture.orientations[rank]].map((channel) => channel * brightness);
   });
   return colourIn(photo, ranks, (rank) => colours[rank]);
@@ -56,14 +55,14 @@ const ramp = Array.from({ length: 256 }, (_, level): Colour => {
   return from.map((channel, index) => channel + (position % 1) * (to[index] - channel));
 });
 
-const paintRamp = (canvas?: Element) => {
-  const pixels = Uint8ClampedArray.from(ramp.flatMap((colour) => [...colour, 255]));
-  if (canvas) paint(canvas as HTMLCanvasElement, new ImageData(pixels, ramp.length));
-};
+const rampImage = new ImageData(
+  Uint8ClampedArray.from(ramp.flatMap((colour) => [...colour, 255])),
+  ramp.length,
+);
 
 export const surpriseKey = html`<p class="caption key">
-  <span>${fewestBits} <canvas aria-hidden="true" ${ref(paintRamp)}></canvas> ${mostBits} bits per pixel</span>
-  <span>to store the clean photo with this model; 8 with none.</span>
+  <span>${fewestBits} <canvas aria-hidden="true" ${painted(rampImage)}></canvas> ${mostBits} bits per pixel</span>
+  <span>to store the original with this model, against 8 with none.</span>
 </p>`;
 
 /** The photo shows through where `values` is NaN. */

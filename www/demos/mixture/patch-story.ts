@@ -26,14 +26,14 @@ export function patchStory(figure: MixtureFigure, mixture: Mixture, scene: Scene
     const captions = ["Noisy", "Denoised", "Original"];
     const kept = Array.from(gains.subarray(0, shown), (gain) => `${Math.round(100 * gain)}%`);
     return html`<div class="stack">
-      <div class="pair">
+      <div class="patch">
         ${sheet({ title: "This patch", patches, side, scale: [0, 1], columns: 3, captions })}
         <p class="caption">
-          <br />Black is 0 and white is 255. The original costs the model ${bits.toFixed(1)} bits per pixel to store.
+          Black is 0 and white is 255. Surprise: ${bits.toFixed(1)} bits per pixel.
         </p>
       </div>
       ${candidates(mixture, explanation)}
-      ${sheet({ title: `What component ${component + 1} keeps of its eigenvectors`, patches: eigenvectors, side, columns: shown, captions: kept })}
+      ${sheet({ title: `What component ${component + 1} keeps`, patches: eigenvectors, side, columns: shown, captions: kept })}
       <patchprior-chart .spec=${shrinkage(gains)}></patchprior-chart>
     </div>`;
   });
@@ -49,14 +49,21 @@ function candidates({ portraits, side }: Mixture, { responsibilities }: Explanat
   const patches = Float32Array.from(
     ranks.flatMap((rank) => [...portraits.subarray(rank * area, (rank + 1) * area)]),
   );
-  const share = (value: number) => (value < 0.001 ? "<0.1%" : percent(value));
+  const share = (value: number) => (value < 0.001 ? "<0.1%" : value > 0.995 ? ">99%" : percent(value));
   const captions = ranks.map((rank) => `no. ${rank + 1}\n${share(responsibilities[rank])}`);
-  return sheet({ title: "Responsibilities: which component drew it?", patches, side, scale: portraitScale, columns: 6, captions });
+  return sheet({
+    title: "Which component is responsible?",
+    patches,
+    side,
+    scale: portraitScale,
+    columns: 6,
+    captions,
+  });
 }
 
 function shrinkage(gains: Float32Array): ChartSpec {
   return {
-    title: "Shrinkage along each eigenvector",
+    title: "Shrinkage",
     x: { label: "Eigenvector" },
     y: { label: "Kept", unit: "%", domain: [0, 100] },
     series: [{ name: "Wiener gain", mark: "bars", y: Array.from(gains, (gain) => 100 * gain) }],

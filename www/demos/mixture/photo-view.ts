@@ -13,6 +13,7 @@ import { patchStory } from "./patch-story.ts";
 /** A photo, and the same with noise of standard deviation `sigma`. */
 export type Scene = { clean: GreyPhoto; noisy: Grey; sigma: number };
 type Layer = MixtureFigure["state"]["layer"];
+type Picture = { image: ImageData; fraction: number };
 
 const layers: [Layer, string][] = [
   ["noisy", "Noisy"],
@@ -21,10 +22,19 @@ const layers: [Layer, string][] = [
   ["surprise", "Surprise"],
 ];
 
+const keys = {
+  noisy: html`<p class="caption">The noise is white, and is added here.</p>`,
+  denoised: html`<p class="caption">
+    The paper’s filter for single patches, averaged where they overlap by half. The photo denoiser does more.
+  </p>`,
+  component: componentKey,
+  surprise: surpriseKey,
+};
+
 const explanation = `
   Point at the photo, and click to hold a spot. To clean a patch, the mixture first asks which component most probably
   drew it. It then keeps the patterns that this component expects and shrinks the rest, which must be noise. Compare
-  the sky with an edge: the filter is different everywhere, and that is why edges stay sharp.`;
+  a smooth area with an edge: the filter is different everywhere, and that is why edges stay sharp.`;
 
 export function photoView(figure: MixtureFigure) {
   const { mixture, photo } = figure;
@@ -61,14 +71,13 @@ function picture(figure: MixtureFigure, mixture: Mixture, scene: Scene) {
   const stride = strideOf(mixture);
   const { image, fraction } = pictureOf(figure, mixture, scene, layer) ?? {};
   if (!image) return figure.renderLoading();
-  const patches = `Patches overlap by half, and this is the paper’s filter for single patches, not the photo denoiser.`;
   return html`
     <patchprior-spot label="The patch to explain" .image=${image} .stride=${stride}
       .square=${squareAt(image, figure.spot, mixture.side, stride)}
       @choose=${({ detail }: CustomEvent<Spot>) => figure.pointAt(detail)}
       @hover=${({ detail }: CustomEvent<Spot | null>) => figure.hover(detail)}></patchprior-spot>
-    ${{ noisy: nothing, denoised: nothing, component: componentKey, surprise: surpriseKey }[layer]}
-    <p class="caption">${scene.clean.credit} ${layer === "denoised" ? patches : "The noise is added here."}</p>
+    ${keys[layer]}
+    <p class="caption">${scene.clean.credit}</p>
     ${layer !== "noisy" && figure.running(layer) ? progress({ label: "Working", fraction }) : nothing}
   `;
 }
@@ -78,28 +87,28 @@ function pictureOf(figure: MixtureFigure, mixture: Mixture, { clean, noisy, sigm
   const source = layer === "surprise" ? clean : noisy;
   const { data, width } = source;
   const { model } = mixture;
-  return figure.derived.get<{ image: ImageData; fraction: number }>(
-    layer,
-    [model, source],
-    async ({ signal, report }) => {
-      if (layer === "noisy") return { image: greyImage(data, width, [0, 1]), fraction: 1 };
-      const sweep = await {
-        denoised: async () => (await model.prior()).restore(data, width, sigma),
-        component: async () => (await model.components()).mapComponents(data, width, sigma),
-        surprise: async () => (await model.components()).mapSurprise(data, width),
-      }[layer]();
-      const draw = async (fraction: number) => {
-        const values = await sweep.result();
-        if (layer === "component") return { image: componentMap(source, values, mixture), fraction };
-        if (layer === "surprise") return { image: surpriseMap(source, values), fraction };
-        return { image: greyImage(fillIn(values, data), width, [0, 1]), fraction };
-      };
-      try {
-        await figure.complete(sweep, signal, async (fraction) => report(await draw(fraction)));
-        return await draw(1);
-      } finally {
-        await sweep.free();
-      }
-    },
-  );
+  const start = {
+    denoised: async () => (await model.prior()).restore(data, width, sigma),
+    component: async () => (await model.components()).mapComponents(data, width, sigma),
+    surprise: async () => (await model.components()).mapSurprise(data, width),
+  };
+  const colour = {
+    denoised: (pixels: Float32Array) => greyImage(fillIn(pixels, data), width, [0, 1]),
+    component: (ranks: Float32Array) => componentMap(source, ranks, mixture),
+    surprise: (bits: Float32Array) => surpriseMap(source, bits),
+  };
+  return figure.derived.get<Picture>(layer, [model, source], async ({ signal, report }) => {
+    let picture = { image: greyImage(data, width, [0, 1]), fraction: 0 };
+    if (layer === "noisy") return picture;
+    report(picture);
+    for await (const { values, fraction } of figure.turns(
+      await sharedEngine(),
+      await start[layer](),
+      signal,
+    )) {
+      picture = { image: colour[layer](values), fraction };
+      report(picture);
+    }
+    return picture;
+  });
 }

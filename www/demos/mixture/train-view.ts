@@ -6,23 +6,24 @@ import type { ChartSpec } from "../../ui/chart/chart.ts";
 import "../../ui/chart/chart.ts";
 import { button, slider } from "../../ui/controls.ts";
 import { download } from "../../ui/download.ts";
+import { greyImage, painted } from "../../ui/patch-grid.ts";
 import { eachStretched, percent } from "../patches/sheets.ts";
 import type { GreyPhoto } from "../shared/grey-photo.ts";
 import { modelPicker } from "./components-view.ts";
 import type { MixtureFigure } from "./element.ts";
 import { mostSteps } from "./fields.ts";
 
-type Lesson = { open(): Promise<Remote<EngineLesson>>; gaussianBits: number };
+type Lesson = { open(): Promise<Remote<EngineLesson>>; gaussianBits: number; picture: ImageData };
 
 const side = 8;
-const eigenvectorsShown = 4;
+const shown = 4;
 /** Slow enough to watch. */
 const stepMilliseconds = 180;
 
 const explanation = `
   Expectation-maximisation (EM) repeats two moves: share each patch among the components that could have drawn it, then
-  refit each component to its share. The components start out differing in little but contrast. Step, and watch
-  them divide the work by direction too, as the likelihood climbs further above that of a single Gaussian.`;
+  refit each component to its share. They start as static at different contrasts. The first steps teach them that
+  photos are smooth; later ones share out the directions of edges. Watch the likelihood leave a single Gaussian behind.`;
 
 export function trainView(figure: MixtureFigure) {
   const { photo } = figure;
@@ -36,7 +37,11 @@ export function trainView(figure: MixtureFigure) {
     ${
       progress
         ? html`<div class="split" .style=${"--left: 1.6fr"}>
-            ${components(progress)}<patchprior-chart .spec=${learningCurve(progress, lesson)}></patchprior-chart>
+            ${components(progress)}
+            <div class="stack">
+              <patchprior-chart .spec=${learningCurve(progress, lesson)}></patchprior-chart>
+              <canvas class="thumbnail" role="img" aria-label="The photo being learned from" ${painted(lesson.picture)}></canvas>
+            </div>
           </div>`
         : figure.renderLoading()
     }
@@ -49,7 +54,7 @@ export function trainView(figure: MixtureFigure) {
 
 async function start({ data, width }: GreyPhoto, count: number, seed: number): Promise<Lesson> {
   const open = resident((services) => services.startLesson(data, width, side, count, seed));
-  return { open, gaussianBits: await (await open()).gaussianBits() };
+  return { open, gaussianBits: await (await open()).gaussianBits(), picture: greyImage(data, width, [0, 1]) };
 }
 
 /** Brings the training to the step in the figure's state, and while playing asks for the next. */
@@ -62,7 +67,7 @@ function follow(figure: MixtureFigure, lesson: Lesson): LessonProgress | undefin
       const training = await lesson.open();
       for (;;) {
         await training.stepTowards(steps);
-        const progress = await training.progress(eigenvectorsShown);
+        const progress = await training.progress(shown);
         if (progress.steps === steps) {
           figure.emit("step", { steps, bits: progress.bits[steps] });
           return progress;
@@ -115,25 +120,26 @@ function modelButtons(figure: MixtureFigure, lesson: Lesson) {
   `;
 }
 
-function components({ steps, weights, deviations, eigenvectors }: LessonProgress) {
-  const length = eigenvectorsShown * side * side;
+function components({ steps, weights, deviations, eigenvectors, samples }: LessonProgress) {
+  const length = shown * side * side;
+  const of = (patches: Float32Array, index: number) => patches.subarray(index * length, (index + 1) * length);
   const card = (weight: number, index: number) => html`<div>
-    <patchprior-patches quiet label="Leading eigenvectors of component ${index + 1}" .side=${side} .columns=${eigenvectorsShown}
-      .patches=${eigenvectors.subarray(index * length, (index + 1) * length)} .style=${"--patch-gap: 1px"}></patchprior-patches>
+    <patchprior-patches quiet label="Eigenvectors and samples of component ${index + 1}" .side=${side} .columns=${shown}
+      .patches=${Float32Array.of(...of(eigenvectors, index), ...of(samples, index))} .style=${"--patch-gap: 1px"}></patchprior-patches>
     <p class="caption numeric">${percent(weight)}, contrast ${(255 * deviations[index]).toFixed(1)}</p>
   </div>`;
   return html`<div class="stack tight">
     <h3>After ${steps} ${steps === 1 ? "step" : "steps"}</h3>
     <div class="cards">${Array.from(weights, card)}</div>
     <p class="caption">
-      Each component’s first four eigenvectors, its weight, and its standard deviation in grey levels. ${eachStretched}
+      Each component’s first four eigenvectors above four of its samples, then its weight and its standard deviation in grey levels. ${eachStretched}
     </p>
   </div>`;
 }
 
 function learningCurve({ bits }: LessonProgress, { gaussianBits }: Lesson): ChartSpec {
   return {
-    title: "Likelihood of a fixed set of the photo’s patches",
+    title: "Fit to the photo",
     x: { label: "Step of EM", domain: [0, Math.max(10, 10 * Math.ceil((bits.length - 1) / 10))] },
     y: { label: "Log likelihood", unit: "bits/pixel" },
     series: [

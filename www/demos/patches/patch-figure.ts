@@ -1,10 +1,11 @@
 /** What the two figures about patch priors share: a patch size, a noise level, and long work on many patches. */
 import { nothing } from "lit";
+import type { Sweep } from "#wasm/engine";
 import { hasModel } from "../../engine/assets.ts";
+import type { Engine, Remote } from "../../engine/workers/engines.ts";
 import { message, segmented, slider } from "../../ui/controls.ts";
 import { choice, integer, type State } from "../../ui/figure/fields.ts";
 import { TeachingFigure, teachingControls, teachingFields } from "../shared/teaching-figure.ts";
-import { pace, type Steps } from "./pace.ts";
 
 export const patchFields = { ...teachingFields, side: choice([8, 16], 8), sigma: integer(0, 75, 25) };
 
@@ -24,13 +25,19 @@ export abstract class PatchFigure<F extends typeof patchFields> extends Teaching
     return hasModel(`gmm-${this.#patchState.side}`) ? this.#patchState.side : 8;
   }
 
-  /** Takes long work to its end in short steps, which pause off screen. */
-  complete(steps: Steps, signal: AbortSignal, onProgress: (fraction: number) => unknown): Promise<void> {
-    return pace(steps, async (fraction) => {
-      await onProgress(fraction);
-      await this.seen();
-      signal.throwIfAborted();
-    });
+  /** Takes a sweep to its end and frees it, with the picture so far after each turn. It pauses off screen. */
+  async *turns({ services }: Engine, sweep: Remote<Sweep>, signal: AbortSignal) {
+    try {
+      for (let fraction = 0; fraction < 1; ) {
+        const turn = await services.advance(sweep);
+        yield turn;
+        fraction = turn.fraction;
+        if (fraction < 1) await this.seen();
+        signal.throwIfAborted();
+      }
+    } finally {
+      await sweep.free();
+    }
   }
 
   renderSide() {

@@ -1,6 +1,6 @@
 /** <patchprior-spot>: a picture with a marked square, which the pointer or the arrow keys move. */
-import { css, html, LitElement, type PropertyValues } from "lit";
-import { paint } from "../../ui/patch-grid.ts";
+import { css, html, LitElement } from "lit";
+import { painted } from "../../ui/patch-grid.ts";
 import type { Square } from "./grey-photo.ts";
 
 /** A place in a picture, as fractions of its width and height. */
@@ -45,13 +45,9 @@ class SpotPicker extends LitElement {
       aria-valuetext="${left} pixels across, ${top} down"
       @click=${(event: MouseEvent) => this.#send("choose", spotOf(event))} @pointermove=${this.#follow}
       @pointerleave=${() => this.#send("hover", null)} @keydown=${this.#nudge}>
-      <canvas></canvas>
+      <canvas ${painted(this.image)}></canvas>
       <div class="mark" .style=${`left: ${left * across}%; top: ${top * down}%; width: ${side * across}%; height: ${side * down}%`}></div>
     </div>`;
-  }
-
-  override updated(changed: PropertyValues) {
-    if (changed.has("image")) paint(this.renderRoot.querySelector("canvas") as HTMLCanvasElement, this.image);
   }
 
   #follow(event: PointerEvent) {
