@@ -2,6 +2,7 @@
 import { download } from "../../engine/download.ts";
 import { remember } from "../../engine/remember.ts";
 import { cleanSamples } from "../../samples/index.ts";
+import { readSamplePng } from "./sample-png.ts";
 import type { Spot } from "./spot-picker.ts";
 
 export type SampleName = keyof typeof cleanSamples;
@@ -13,8 +14,8 @@ const longestSide = 600;
 const shortestSide = 32;
 
 export const samplePhoto = remember(async (name: SampleName): Promise<GreyPhoto> => {
-  const { url, label, credit } = cleanSamples[name];
-  return { ...(await readGrey(await download(url, "the sample photo"), label)), credit: `Photo: ${credit}.` };
+  const { url, credit } = cleanSamples[name];
+  return { ...(await readSamplePng(await download(url, "the sample photo"))), credit: `Photo: ${credit}.` };
 });
 
 /** Decodes a file. Only this downloads the photo codecs. */
