@@ -22,8 +22,8 @@ const stepMilliseconds = 180;
 
 const explanation = `
   Expectation-maximisation (EM) repeats two moves: share each patch among the components that could have drawn it, then
-  refit each component to its share. They start as static at different contrasts. The first steps teach them that
-  photos are smooth; later ones share out the directions of edges. Watch the likelihood leave a single Gaussian behind.`;
+  refit each component to its share. They start as static at different contrasts. Press Play: the first steps teach
+  them that photos are smooth, and later ones share out the directions of edges.`;
 
 export function trainView(figure: MixtureFigure) {
   const { photo } = figure;
