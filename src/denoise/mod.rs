@@ -3,71 +3,62 @@
 //! A photo flows one way: [`survey`] names a few windows, [`Denoiser::estimate`] measures the noise in
 //! them, and [`Denoiser::denoise_tile`] cleans each of [`tiles`] on its own. In every window, a pixel
 //! whose channels are NaN is hidden (fully transparent): it neither counts nor bleeds.
+//!
+//! ```
+//! use patchprior::Image;
+//! use patchprior::denoise::{Denoiser, Settings};
+//! use patchprior::random::{normal, seeded};
+//!
+//! let generator = &mut seeded(1);
+//! let data = (0..96 * 96).map(|_| 0.5 + 0.1 * normal(generator)).collect();
+//! let noisy = Image { data, width: 96, height: 96, channels: 1 };
+//!
+//! let clean = Denoiser::bundled().denoise(&noisy, None, &Settings::default())?;
+//! assert!(clean.data.iter().all(|pixel| (pixel - 0.5).abs() < 0.05));
+//! # Ok::<(), patchprior::denoise::Error>(())
+//! ```
 
+mod channels;
+mod chroma;
+mod dct;
+mod denoiser;
+mod groups;
+mod hidden;
+mod levels;
+mod luma;
+mod noise;
+mod odds;
+mod overlap;
+mod pipeline;
+mod plane;
+mod prior;
+mod recipe;
+mod scales;
 mod settings;
 mod tiles;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod train;
 
-use serde::{Deserialize, Serialize};
-
-use crate::Image;
+pub use denoiser::Denoiser;
+pub use noise::{NoiseEstimator, NoiseModel};
+pub use prior::PhotoPrior;
 pub use settings::{Quality, Settings};
 pub use tiles::{Tile, survey, tiles};
+
+use crate::model_file::ModelError;
 
 /// Why an image could not be denoised.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("{name} must be between 0 and {most}, but it is {value}.")]
     OutOfRange { name: &'static str, value: f32, most: f32 },
-}
-
-/// The noise of one photo. Opaque to JavaScript, which only hands it from worker to worker.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct NoiseModel {
-    sigma: f32,
-}
-
-impl NoiseModel {
-    /// The noise's standard deviation, on the 0-255 scale.
-    pub fn sigma(&self) -> f32 {
-        self.sigma
-    }
-
-    /// Whether the photo is so clean that denoising will barely change it.
-    pub fn is_slight(&self) -> bool {
-        self.sigma < 1.0
-    }
-}
-
-/// The photo prior, ready to denoise.
-pub struct Denoiser;
-
-impl Denoiser {
-    /// Opens the bytes of `photo.safetensors`, or of a grey 8x8 Gaussian mixture.
-    pub fn new(_model: &[u8]) -> Result<Self, Error> {
-        Ok(Self)
-    }
-
-    /// The denoiser with the photo prior that is built into the program.
-    #[cfg(not(target_arch = "wasm32"))]
-    pub fn bundled() -> Self {
-        Self
-    }
-
-    /// The noise in the windows of [`survey`]. With `sigma` (0-255) the noise is taken to be white.
-    pub fn estimate(&self, _windows: &[Image], sigma: Option<f32>) -> Result<NoiseModel, Error> {
-        Ok(NoiseModel { sigma: sigma.unwrap_or(5.0) })
-    }
-
-    /// The clean pixels of `tile.target`, from `source`, which holds those of `tile.source`.
-    pub fn denoise_tile(
-        &self,
-        source: &Image,
-        tile: Tile,
-        _noise: &NoiseModel,
-        settings: &Settings,
-    ) -> Result<Image, Error> {
-        settings.check()?;
-        let Tile { source: outer, target } = tile;
-        Ok(source.crop(crate::Rect { x: target.x - outer.x, y: target.y - outer.y, ..target }))
-    }
+    #[error("A pixel is {0}. Pixels must lie roughly between 0 and 1, and may not go beyond ±1000.")]
+    PixelOutOfRange(f32),
+    #[error(transparent)]
+    Model(#[from] ModelError),
+    #[error(
+        "This model cannot denoise photos. Use a photo prior, or a mixture of at most {} Gaussians on 8x8 patches.",
+        luma::LumaMixture::MOST_FAMILIES
+    )]
+    UnsuitableModel,
 }

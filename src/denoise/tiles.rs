@@ -2,8 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Quality;
+use super::scales::SCALES;
+use super::{Quality, recipe};
 use crate::Rect;
+
+/// Larger tiles waste less on their margins; smaller ones show and cancel sooner.
+const TILE_SIDE: usize = 512;
+
+/// A source starts on a whole pixel of the coarsest scale.
+const ALIGNMENT: usize = 1 << (SCALES - 1);
+
+/// The survey takes up to this many pixels along each axis, in this many stretches.
+const SURVEY_LENGTH: usize = 800;
+const SURVEY_STRETCHES: usize = 5;
 
 /// One piece of work: the pixels to produce, and the pixels on which they depend.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -12,25 +23,52 @@ pub struct Tile {
     pub source: Rect,
 }
 
-/// Tiles that cover an image. Their `side` changes the speed but never the picture.
-pub fn tiles(width: usize, height: usize, _quality: Quality, side: Option<usize>) -> Vec<Tile> {
-    let (side, margin) = (side.unwrap_or(512).max(1), 64);
-    let mut tiles = Vec::new();
-    for y in (0..height).step_by(side) {
-        for x in (0..width).step_by(side) {
-            let target = Rect { x, y, width: side.min(width - x), height: side.min(height - y) };
-            let (left, top) = (x.saturating_sub(margin), y.saturating_sub(margin));
-            let (right, bottom) = (width.min(x + side + margin), height.min(y + side + margin));
-            tiles.push(Tile {
-                target,
-                source: Rect { x: left, y: top, width: right - left, height: bottom - top },
-            });
-        }
+impl Tile {
+    pub(super) fn target_in_source(self) -> Rect {
+        Rect { x: self.target.x - self.source.x, y: self.target.y - self.source.y, ..self.target }
     }
-    tiles
 }
 
-/// The windows from which the noise is estimated: at most about a megapixel in all.
+/// Tiles that cover an image. Their `side` changes the speed but never the picture.
+pub fn tiles(width: usize, height: usize, quality: Quality, side: Option<usize>) -> Vec<Tile> {
+    let margin = recipe::reach(quality);
+    let spans = |length: usize| -> Vec<(Span, Span)> {
+        // Equal tiles, so that none is a sliver that is all margin.
+        let side = side.unwrap_or(length.div_ceil(length.div_ceil(TILE_SIDE).max(1))).max(1);
+        let span = |start: usize| {
+            let end = length.min(start.saturating_add(side));
+            let from = start.saturating_sub(margin) / ALIGNMENT * ALIGNMENT;
+            ((start, end), (from, length.min((end + margin).next_multiple_of(ALIGNMENT))))
+        };
+        (0..length).step_by(side).map(span).collect()
+    };
+    let columns = spans(width);
+    let row = |(target, source): (Span, Span)| {
+        columns
+            .iter()
+            .map(move |column| Tile { target: rect(column.0, target), source: rect(column.1, source) })
+    };
+    spans(height).into_iter().flat_map(row).collect()
+}
+
+/// The windows from which the noise is estimated: all of a small photo, or a grid across a large one.
 pub fn survey(width: usize, height: usize) -> Vec<Rect> {
-    vec![Rect { x: 0, y: 0, width: width.min(512), height: height.min(512) }]
+    let spans = |length: usize| -> Vec<Span> {
+        if length <= SURVEY_LENGTH {
+            return vec![(0, length)];
+        }
+        let stretch = SURVEY_LENGTH / SURVEY_STRETCHES;
+        let starts = (0..SURVEY_STRETCHES)
+            .map(|index| length / (2 * SURVEY_STRETCHES) * (2 * index + 1) - stretch / 2);
+        starts.map(|start| (start, start + stretch)).collect()
+    };
+    let columns = spans(width);
+    spans(height).into_iter().flat_map(|row| columns.iter().map(move |&column| rect(column, row))).collect()
+}
+
+/// A start and an end along one axis.
+type Span = (usize, usize);
+
+fn rect((left, right): Span, (top, bottom): Span) -> Rect {
+    Rect { x: left, y: top, width: right - left, height: bottom - top }
 }

@@ -29,8 +29,12 @@ pub struct Denoiser(denoise::Denoiser);
 #[wasm_bindgen]
 impl Denoiser {
     #[wasm_bindgen(constructor)]
-    pub fn new(model: &[u8]) -> Result<Denoiser, JsError> {
-        Ok(Self(denoise::Denoiser::new(model)?))
+    pub fn new(prior: &[u8], estimator: &[u8], model: Option<Vec<u8>>) -> Result<Denoiser, JsError> {
+        let bundled = denoise::Denoiser::new(prior, estimator)?;
+        Ok(Self(match model {
+            Some(model) => bundled.with_model(&model)?,
+            None => bundled,
+        }))
     }
 
     /// The windows that `estimate` wants to see.

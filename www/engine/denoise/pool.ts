@@ -16,10 +16,12 @@ export class Lane {
 
   /** The worker's denoiser for the bytes of a model, by default those of the photo prior. */
   async denoiser(model?: Uint8Array): Promise<Remote<Denoiser>> {
-    const [bytes] = await Promise.all([model ?? loadModel("photo"), this.#slot()]);
+    const [prior, estimator] = await Promise.all([loadModel("photo"), loadModel("noise"), this.#slot()]);
+    const key = model ?? prior;
     const denoiser =
-      this.#denoisers.get(bytes) ?? resident((services) => services.openDenoiser(bytes), this.#slot);
-    this.#denoisers.set(bytes, denoiser);
+      this.#denoisers.get(key) ??
+      resident((services) => services.openDenoiser(prior, estimator, model), this.#slot);
+    this.#denoisers.set(key, denoiser);
     return denoiser();
   }
 

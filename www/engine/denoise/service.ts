@@ -2,4 +2,5 @@
 
 import { Denoiser } from "#wasm/engine";
 
-export const openDenoiser = (model: Uint8Array): Denoiser => new Denoiser(model);
+export const openDenoiser = (prior: Uint8Array, estimator: Uint8Array, model?: Uint8Array): Denoiser =>
+  new Denoiser(prior, estimator, model);

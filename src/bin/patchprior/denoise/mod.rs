@@ -70,7 +70,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     arguments.settings().check()?;
     let denoiser = match &arguments.model {
         Some(path) => {
-            let open = || anyhow::Ok(Denoiser::new(&fs::read(path)?)?);
+            let open = || anyhow::Ok(Denoiser::bundled().with_model(&fs::read(path)?)?);
             open().with_context(|| format!("Cannot use the model {}", path.display()))?
         }
         None => Denoiser::bundled(),

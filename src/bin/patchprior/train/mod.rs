@@ -3,6 +3,8 @@
 mod gmm;
 mod grey;
 mod prior;
+mod noise;
+mod photo;
 
 use std::path::PathBuf;
 
@@ -35,6 +37,10 @@ pub enum Model {
     KarklinLewicki(prior::Options),
     /// The mini dead leaves model
     DeadLeaves(prior::Options),
+    /// The colour prior with which photos are denoised
+    Photo(photo::Options),
+    /// The denoiser's noise estimator, from clean photos
+    Noise(noise::Options),
 }
 
 pub fn run(model: Model) -> Result<()> {
@@ -49,6 +55,8 @@ pub fn run(model: Model) -> Result<()> {
         Model::Mogsm(options) => prior::run(Kind::Mogsm, options),
         Model::KarklinLewicki(options) => prior::run(Kind::KarklinLewicki, options),
         Model::DeadLeaves(options) => prior::run(Kind::DeadLeaves, options),
+        Model::Photo(options) => photo::run(options),
+        Model::Noise(options) => noise::run(options),
     }
 }
 

@@ -1,0 +1,33 @@
+//! `patchprior train photo`: the prior with which photos are denoised.
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use patchprior::denoise::train::PriorTraining;
+
+use super::Common;
+use crate::images::{Channels, load_folder};
+use crate::progress;
+
+#[derive(Args)]
+pub struct Options {
+    #[command(flatten)]
+    common: Common,
+    /// Luma components, each of which also stands for its three mirror images
+    #[arg(long, default_value_t = 128)]
+    families: usize,
+    /// Batches of EM, of 40,000 patches each
+    #[arg(long, default_value_t = 300)]
+    steps: usize,
+}
+
+pub fn run(Options { common, families, steps }: Options) -> Result<()> {
+    let most = PriorTraining::MOST_FAMILIES;
+    ensure!((1..=most).contains(&families), "--families must be between 1 and {most}");
+    common.check_output()?;
+    let images = load_folder(&common.images, Channels::Colour, PriorTraining::LEAST_SIDE)?;
+    let mut training = PriorTraining::new(&images, families, common.seed);
+    for step in progress::bar("EM", steps).wrap_iter(0..steps) {
+        training.step(step as f32 / steps as f32);
+    }
+    common.save(&training.prior().to_file(&common.provenance()))
+}

@@ -1,0 +1,87 @@
+//! A zero-mean Gaussian mixture over the cosine coefficients of 8x8 patches, closed under mirroring.
+//!
+//! Each stored component stands for a family of four: itself, mirrored across, down and both ways.
+//! One projection, split by parity class, scores all four (see [`mirror`]).
+
+use std::ops::{Add, Sub};
+
+use super::kernel::Panel;
+use crate::denoise::dct::SIZE;
+use crate::linalg::{Eigen, Matrix};
+
+/// The members of a family.
+pub const MIRRORS: usize = 4;
+
+/// Turns a sum's four parts, one for each parity class, into that sum for each mirror image.
+/// The matrix is symmetric, so it also gathers mirror images into classes.
+#[inline(always)]
+pub fn mirror<T: Copy + Add<Output = T> + Sub<Output = T>>([a, b, c, d]: [T; 4]) -> [T; MIRRORS] {
+    let (even, even_mirrored, odd, odd_mirrored) = (a + b, a - b, c + d, c - d);
+    [even + odd, even_mirrored + odd_mirrored, even - odd, even_mirrored - odd_mirrored]
+}
+
+/// One component and, implicitly, its mirror images.
+#[derive(Clone)]
+pub struct Family {
+    pub weight: f32,
+    /// The variance along each eigenvector, largest first. The last stands for the DC, and is zero.
+    pub eigenvalues: [f32; SIZE],
+    /// One in each row. The last row is zero.
+    pub eigenvectors: Matrix,
+}
+
+impl Family {
+    /// From the covariance of the cosine coefficients, of which the DC's row and column are ignored.
+    pub fn new(weight: f32, covariance: &Matrix) -> Self {
+        let Eigen { values, vectors } = Eigen::new(&covariance.view().block(1..SIZE, 1..SIZE).to_matrix());
+        let eigenvalues = std::array::from_fn(|rank| values.get(rank).map_or(0.0, |value| value.max(0.0)));
+        let eigenvectors = Matrix::from_fn(SIZE, SIZE, |rank, coefficient| {
+            if rank < SIZE - 1 && coefficient > 0 { vectors[(rank, coefficient - 1)] } else { 0.0 }
+        });
+        Self { weight, eigenvalues, eigenvectors }
+    }
+}
+
+/// A family's eigenvectors, laid out for the kernel.
+pub(super) struct Basis {
+    /// From a class's 16 coefficients to 64 eigenvectors, in four panels.
+    pub analysis: [[Panel<8>; 4]; 4],
+    /// From 64 eigenvectors to a class's 16 coefficients.
+    pub synthesis: [Panel<32>; 4],
+}
+
+/// The mixture, ready to filter.
+pub struct LumaMixture {
+    pub families: Vec<Family>,
+    pub(super) bases: Vec<Basis>,
+    /// The variance of each cosine coefficient: one row for each family.
+    pub(super) diagonals: Matrix,
+    /// The squared entries of every eigenvector, one in each row.
+    pub(super) squares: Matrix,
+}
+
+impl LumaMixture {
+    /// The search keeps a family's number in the low bits of its cost.
+    pub const MOST_FAMILIES: usize = 512;
+
+    pub fn new(families: Vec<Family>) -> Self {
+        assert!((1..=Self::MOST_FAMILIES).contains(&families.len()));
+        let bases = families.iter().map(|Family { eigenvectors, .. }| Basis {
+            analysis: std::array::from_fn(|class| {
+                std::array::from_fn(|panel| {
+                    Panel::new(|row, column| eigenvectors[(16 * panel + row, 16 * class + column)])
+                })
+            }),
+            synthesis: std::array::from_fn(|class| {
+                Panel::new(|row, column| eigenvectors[(column, 16 * class + row)])
+            }),
+        });
+        let entries = families.iter().flat_map(|family| family.eigenvectors.data());
+        let squares = Matrix::new(families.len() * SIZE, SIZE, entries.map(|entry| entry * entry).collect());
+        let diagonals = Matrix::from_fn(families.len(), SIZE, |family, coefficient| {
+            let eigenvalues = families[family].eigenvalues.iter().enumerate();
+            eigenvalues.map(|(rank, value)| value * squares[(family * SIZE + rank, coefficient)]).sum()
+        });
+        Self { bases: bases.collect(), families, diagonals, squares }
+    }
+}

@@ -1,0 +1,12 @@
+//! Describing a photo's noise, and estimating it blind.
+
+pub mod clipping;
+pub mod estimator;
+pub mod features;
+mod model;
+pub mod network;
+pub mod samples;
+pub mod spectrum;
+
+pub use estimator::NoiseEstimator;
+pub use model::NoiseModel;

@@ -1,0 +1,107 @@
+//! The photo prior, p(luma) p(chroma | luma), and its model file.
+
+use super::chroma::{COMPONENTS, Component};
+use super::dct::{self, SIDE, SIZE};
+use super::luma::{Family, LumaMixture};
+use crate::linalg::Matrix;
+use crate::model_file::{ModelError, ModelFile, Precision, Provenance};
+use crate::priors::Model;
+
+pub const KIND: &str = "photo";
+
+/// A mixture over luma patches, and one over chroma patches given their luma.
+pub struct PhotoPrior {
+    pub(super) luma: LumaMixture,
+    pub(super) chroma: [Component; COMPONENTS],
+}
+
+impl PhotoPrior {
+    pub fn to_file(&self, provenance: &Provenance) -> ModelFile {
+        let mut file = ModelFile::new(KIND, provenance);
+        let families = &self.luma.families;
+        let weights: Vec<f32> = families.iter().map(|family| family.weight).collect();
+        let values: Vec<f32> = families.iter().flat_map(|family| family.eigenvalues).collect();
+        let vectors: Vec<f32> =
+            families.iter().flat_map(|family| family.eigenvectors.data()).copied().collect();
+        file.insert_vector("luma.weights", &weights);
+        file.insert("luma.eigenvalues", &[families.len(), SIZE], &values, Precision::Single);
+        file.insert("luma.eigenvectors", &[families.len(), SIZE, SIZE], &vectors, Precision::Half);
+
+        let chroma = self.chroma.each_ref();
+        file.insert_vector("chroma.weights", &chroma.map(|component| component.weight));
+        file.insert_vector("chroma.shading", &chroma.map(|component| component.shading));
+        file.insert_vector("chroma.slope_variances", &chroma.map(|component| component.slope_variance));
+        let variances = chroma.map(|component| component.variances);
+        file.insert("chroma.variances", &[COMPONENTS, SIZE], variances.as_flattened(), Precision::Single);
+        file
+    }
+
+    pub fn from_file(file: &ModelFile) -> Result<Self, ModelError> {
+        file.expect_kind(KIND)?;
+        Ok(Self { luma: read_luma(file)?, chroma: read_chroma(file)? })
+    }
+
+    /// With a grey prior for luma, if that is a mixture of Gaussians on patches of the right size.
+    pub(super) fn with_luma(self, model: &Model) -> Option<Self> {
+        let mixture = model.prior().components().filter(|_| model.side() == SIDE)?;
+        let weights =
+            Some(mixture.weights()).filter(|weights| weights.len() <= LumaMixture::MOST_FAMILIES)?;
+        let functions = model.basis().functions().data().as_chunks::<SIZE>().0.iter();
+        let cosines =
+            functions.flat_map(|&function| *dct::values(&dct::forward(&wide::bytemuck::cast(function))));
+        let change = Matrix::new(SIZE - 1, SIZE, cosines.collect());
+        let families = weights.iter().enumerate().map(|(index, weight)| {
+            Family::new(
+                weight.max(f32::MIN_POSITIVE),
+                &change.transposed().times(&mixture.covariance(index).times(&change)),
+            )
+        });
+        Some(Self { luma: LumaMixture::new(families.collect()), ..self })
+    }
+}
+
+fn read_luma(file: &ModelFile) -> Result<LumaMixture, ModelError> {
+    let (weights, values) = (file.vector("luma.weights")?, file.matrix("luma.eigenvalues")?);
+    let (shape, vectors) = file.tensor::<3>("luma.eigenvectors")?;
+    let count = weights.len();
+    let fits = count <= LumaMixture::MOST_FAMILIES
+        && shape == [count, SIZE, SIZE]
+        && (values.rows(), values.columns()) == (count, SIZE);
+    ModelError::unless(fits, "its luma tensors do not match")?;
+    let is_unit = |vector: &[f32]| crate::linalg::dot(vector, vector) < 1.01;
+    let valid = are_weights(&weights) && are_variances(values.data()) && vectors.chunks(SIZE).all(is_unit);
+    ModelError::unless(valid, "its luma mixture is not a density")?;
+
+    let parts = weights.iter().zip(values.data().as_chunks::<SIZE>().0).zip(vectors.chunks(SIZE * SIZE));
+    let families = parts.map(|((&weight, &eigenvalues), vectors)| Family {
+        weight,
+        eigenvalues,
+        eigenvectors: Matrix::new(SIZE, SIZE, vectors.to_vec()),
+    });
+    Ok(LumaMixture::new(families.collect()))
+}
+
+fn read_chroma(file: &ModelFile) -> Result<[Component; COMPONENTS], ModelError> {
+    let (weights, shading) = (file.vector("chroma.weights")?, file.vector("chroma.shading")?);
+    let (slopes, variances) = (file.vector("chroma.slope_variances")?, file.matrix("chroma.variances")?);
+    let fits = [weights.len(), shading.len(), slopes.len(), variances.rows()] == [COMPONENTS; 4]
+        && variances.columns() == SIZE;
+    ModelError::unless(fits, "its chroma tensors do not match")?;
+    let valid = are_weights(&weights) && are_variances(&slopes) && are_variances(variances.data());
+    ModelError::unless(valid, "its chroma mixture is not a density")?;
+    Ok(std::array::from_fn(|index| Component {
+        weight: weights[index],
+        shading: shading[index],
+        slope_variance: slopes[index],
+        variances: variances.data().as_chunks().0[index],
+    }))
+}
+
+fn are_weights(weights: &[f32]) -> bool {
+    weights.iter().all(|weight| (f32::MIN_POSITIVE..=1.0).contains(weight))
+}
+
+/// Pixels in [0, 1] cannot vary anywhere near this much.
+fn are_variances(variances: &[f32]) -> bool {
+    variances.iter().all(|variance| (0.0..1e3).contains(variance))
+}

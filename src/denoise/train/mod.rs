@@ -1,0 +1,13 @@
+//! Learning the denoiser's two models: the photo prior and the noise estimator.
+
+mod adam;
+mod camera;
+mod chroma;
+mod estimator;
+mod jpeg;
+mod luma;
+mod prior;
+mod scene;
+
+pub use estimator::{EstimatorTraining, Pair};
+pub use prior::PriorTraining;

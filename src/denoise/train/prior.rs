@@ -1,0 +1,119 @@
+//! Learning the photo prior from clean photos.
+
+use rand::RngExt;
+use wide::bytemuck::cast;
+
+use super::chroma::{ChromaEm, Example};
+use super::luma::LumaEm;
+use crate::Image;
+use crate::denoise::channels::Channels;
+use crate::denoise::chroma::shading;
+use crate::denoise::dct::{self, Block, SIDE, SIZE};
+use crate::denoise::plane::Plane;
+use crate::denoise::prior::PhotoPrior;
+use crate::random::{Generator, choose, normal, seeded};
+
+const BATCH: usize = 40_000;
+
+/// Noise of this standard deviation is added to the patches, and its variance is then taken from the
+/// components. Without it EM spends them on differences that any real noise would drown.
+const LUMA_DITHER: f32 = 3.0 / 255.0;
+const CHROMA_DITHER: f32 = 1.0 / 255.0;
+
+/// The share of the patches that comes from each scale, coarsest first.
+const SCALE_SHARES: [f32; 3] = [0.1, 0.3, 0.6];
+
+/// EM on both of the prior's mixtures.
+pub struct PriorTraining {
+    source: PatchSource,
+    luma: LumaEm,
+    chroma: ChromaEm,
+}
+
+impl PriorTraining {
+    /// The least width and height of a training image.
+    pub const LEAST_SIDE: usize = 4 * SIDE;
+    pub const MOST_FAMILIES: usize = crate::denoise::luma::LumaMixture::MOST_FAMILIES;
+
+    /// `images` are in colour, and there is at least one.
+    pub fn new(images: &[Image], families: usize, seed: u64) -> Self {
+        let pyramids = images.iter().map(|image| {
+            let full = Channels::split(image, image.bounds().into());
+            let half = full.halved();
+            [half.halved(), half, full]
+        });
+        let mut source = PatchSource { pyramids: pyramids.collect(), generator: seeded(seed) };
+        let luma = LumaEm::new(families, &source.luma_batch(), LUMA_DITHER.powi(2), &mut source.generator);
+        Self { source, luma, chroma: ChromaEm::new(CHROMA_DITHER.powi(2)) }
+    }
+
+    /// One batch of EM. `progress` runs from 0 to 1, and the steps shrink with it so that the last
+    /// ones average many batches.
+    pub fn step(&mut self, progress: f32) {
+        let rate = 0.02 + 0.3 * (1.0 - progress).powi(2);
+        let examples: Vec<Example> = (0..BATCH / 8).map(|_| self.source.chroma_example()).collect();
+        self.chroma.step(&examples, rate);
+        self.luma.step(&self.source.luma_batch(), rate);
+    }
+
+    pub fn prior(&self) -> PhotoPrior {
+        PhotoPrior { luma: self.luma.mixture(), chroma: self.chroma.components() }
+    }
+}
+
+/// Random patches at every scale that the denoiser works at, half of them transposed.
+struct PatchSource {
+    /// Coarsest first.
+    pyramids: Vec<[Channels; 3]>,
+    generator: Generator,
+}
+
+impl PatchSource {
+    fn luma_batch(&mut self) -> Vec<Block> {
+        let patches = (0..BATCH).map(|_| {
+            let (channels, place) = Place::draw(&self.pyramids, &mut self.generator);
+            place.patch(&channels.luma, LUMA_DITHER, &mut self.generator).0
+        });
+        patches.collect()
+    }
+
+    fn chroma_example(&mut self) -> Example {
+        let (channels, place) = Place::draw(&self.pyramids, &mut self.generator);
+        let (guide, brightness) = place.patch(&channels.luma, 0.0, &mut self.generator);
+        let planes = channels.chroma.as_ref().expect("training images are in colour");
+        let (patch, mean) =
+            place.patch(&planes[self.generator.random_range(0..2)], CHROMA_DITHER, &mut self.generator);
+        Example { patch, guide, shading: shading(mean, brightness) }
+    }
+}
+
+struct Place {
+    x: usize,
+    y: usize,
+    transposed: bool,
+}
+
+impl Place {
+    fn draw<'a>(pyramids: &'a [[Channels; 3]], generator: &mut Generator) -> (&'a Channels, Self) {
+        let scale = choose(&SCALE_SHARES, generator);
+        let channels = &pyramids[generator.random_range(0..pyramids.len())][scale];
+        let area = channels.luma.area;
+        let (x, y) = (
+            generator.random_range(0..=area.width() - SIDE),
+            generator.random_range(0..=area.height() - SIDE),
+        );
+        (channels, Self { x, y, transposed: generator.random() })
+    }
+
+    /// The coefficients without their DC, and the mean.
+    fn patch(&self, plane: &Plane, dither: f32, generator: &mut Generator) -> (Block, f32) {
+        let pixels: [f32; SIZE] = std::array::from_fn(|at| {
+            let (down, across) =
+                if self.transposed { (at % SIDE, at / SIDE) } else { (at / SIDE, at % SIDE) };
+            plane.data[(self.y + down) * plane.area.width() + self.x + across] + dither * normal(generator)
+        });
+        let mut coefficients = dct::forward(&cast(pixels));
+        let mean = dct::take_mean(&mut coefficients);
+        (coefficients, mean)
+    }
+}
