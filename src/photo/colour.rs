@@ -78,7 +78,7 @@ pub fn convert_cmyk(plane: &mut Plane, profile: &mut Option<Vec<u8>>) -> Notice 
         }
     }
     plane.keep_channels(3);
-    *profile = srgb().encode().ok();
+    *profile = profile_bytes(&srgb());
     if to_srgb.is_some() { Notice::CmykConverted } else { Notice::CmykGuessed }
 }
 
@@ -87,4 +87,11 @@ pub fn srgb() -> ColorProfile {
     let mut profile = ColorProfile::new_srgb();
     profile.cicp = None;
     profile
+}
+
+/// A profile as a file, dated 1 January 2000 and not now, so that one photo always gives one result.
+pub fn profile_bytes(profile: &ColorProfile) -> Option<Vec<u8>> {
+    let mut bytes = profile.encode().ok()?;
+    bytes[24..36].copy_from_slice([2000, 1, 1, 0, 0, 0].map(u16::to_be_bytes).as_flattened());
+    Some(bytes)
 }

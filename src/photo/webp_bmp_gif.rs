@@ -46,9 +46,13 @@ pub fn read_bmp(file: &[u8]) -> Result<Decoded, Error> {
         check_size(width, (height as i32).unsigned_abs() as usize)?;
     }
     let density = || Density::new(field(38)? as f64, field(42)? as f64, Some(Density::INCHES_PER_METRE));
-    let mut decoder = BmpDecoder::new(Cursor::new(file)).map_err(|error| explain(Format::Bmp, error))?;
-    let profile = decoder.icc_profile().ok().flatten();
-    decode(Format::Bmp, decoder, Metadata { profile, density: density(), ..Metadata::default() })
+    // A version 5 header can point to a profile, counting from its own start.
+    let embedded = number(14) == Some(124) && file.get(70..74) == Some(b"DEBM");
+    let profile = || Some(file.get(14..)?.get(number(126)?..)?.get(..number(130)?)?.to_vec());
+    let metadata =
+        Metadata { profile: profile().filter(|_| embedded), density: density(), ..Metadata::default() };
+    let decoder = BmpDecoder::new(Cursor::new(file)).map_err(|error| explain(Format::Bmp, error))?;
+    decode(Format::Bmp, decoder, metadata)
 }
 
 pub fn read_gif(file: &[u8]) -> Result<Decoded, Error> {

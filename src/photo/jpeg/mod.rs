@@ -1,5 +1,6 @@
 //! JPEG files: a series of marked segments (ITU T.81, annex B).
 
+mod pixels;
 mod read;
 mod segments;
 mod write;

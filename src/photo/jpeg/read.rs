@@ -1,23 +1,16 @@
-//! Reading a JPEG: its pixels strictly, so that damage is never painted grey, and its metadata leniently.
+//! Reading a JPEG: its metadata, leniently, and what else travels in the file.
 
-use zune_jpeg::JpegDecoder;
-use zune_jpeg::errors::DecodeErrors;
-use zune_jpeg::zune_core::bytestream::ZCursor;
-use zune_jpeg::zune_core::colorspace::ColorSpace;
-use zune_jpeg::zune_core::options::DecoderOptions;
-
+use super::pixels::pixels;
 use super::segments::{Segment, Segments};
-use super::write::write_segment;
 use super::*;
 use crate::photo::bytes::{Reader, contains};
+use crate::photo::colour::profile_bytes;
 use crate::photo::decode::Decoded;
 use crate::photo::metadata::directory::Directory;
 use crate::photo::metadata::photoshop::Resource;
 use crate::photo::metadata::{Content, Density, Extra, Metadata, exif_has_location, tag, xmp_has_location};
-use crate::photo::plane::{Depth, Plane};
 use crate::photo::{Error, Format, Notice};
 
-const PROGRESSIVE: u8 = 0xC2;
 /// The sum of the standard luminance table (T.81, table K.1), which libjpeg uses at quality 50.
 const STANDARD_TABLE_SUM: usize = 3688;
 
@@ -26,76 +19,6 @@ pub fn read(file: &[u8]) -> Result<Decoded, Error> {
     let notices = attachments(&segments)?;
     let colour = pixels(&segments)?;
     Ok(Decoded { colour, alpha: None, metadata: metadata(&segments), notices, may_be_grey: false })
-}
-
-fn pixels(segments: &Segments) -> Result<Plane, Error> {
-    // A file with no end marker may still be whole, but if it fails that is why.
-    let failure = |complaint: &dyn std::fmt::Display| match segments.trailer {
-        Some(_) => Error::damaged(Format::Jpeg, complaint),
-        None => Error::Truncated(Format::Jpeg),
-    };
-    let Some(&Segment { marker, data: &[precision, h1, h0, w1, w0, channels, ..], .. }) =
-        segments.list.iter().find(|segment| segment.is_frame())
-    else {
-        return Err(failure(&"it has no frame header"));
-    };
-    let space = match (marker, precision, channels) {
-        (0xC9.., ..) => Err("an arithmetic-coded JPEG".to_owned()),
-        (0xC3.., ..) => Err("a lossless or hierarchical JPEG".to_owned()),
-        (_, 8, 1) => Ok(ColorSpace::Luma),
-        (_, 8, 3) => Ok(ColorSpace::RGB),
-        (_, 8, 4) => Ok(ColorSpace::CMYK),
-        _ => Err(format!("a JPEG with {channels} channels of {precision} bits")),
-    };
-    let space = space.map_err(Error::Unsupported)?;
-    let [width, height] = [[w1, w0], [h1, h0]].map(|side| usize::from(u16::from_be_bytes(side)));
-    let mut plane = Plane::new(width, height, channels.into(), Depth::Eight)?;
-    // Any run of whole scans is a valid, blurred picture.
-    if marker == PROGRESSIVE && segments.trailer.is_none() {
-        return Err(Error::Truncated(Format::Jpeg));
-    }
-
-    let options = DecoderOptions::default()
-        .set_strict_mode(true)
-        .set_max_width(width)
-        .set_max_height(height)
-        .jpeg_set_out_colorspace(space);
-    let stream = coded_stream(segments, marker == PROGRESSIVE)?;
-    JpegDecoder::new_with_options(ZCursor::new(stream), options).decode_into(&mut plane.data).map_err(
-        |error| match error {
-            DecodeErrors::ExhaustedData => Error::Truncated(Format::Jpeg),
-            _ => failure(&error),
-        },
-    )?;
-    if space == ColorSpace::CMYK {
-        // Photoshop stores full ink as 0, and every other program has followed.
-        plane.invert();
-    }
-    Ok(plane)
-}
-
-/// The file without the harmless faults that a strict decoder would refuse it for.
-fn coded_stream(segments: &Segments, progressive: bool) -> Result<Vec<u8>, Error> {
-    let needed = segments.list.iter().filter(|segment| {
-        let describes_colour = segment.payload(JFIF).or(segment.payload(ADOBE)).is_some();
-        describes_colour || !(segment.is_application() || segment.marker == COMMENT)
-    });
-    let length: usize = needed.clone().map(|segment| 4 + segment.data.len() + segment.scan.len()).sum();
-    let mut stream = Vec::new();
-    stream.try_reserve_exact(length + 4).map_err(|_| Error::Memory)?;
-    stream.extend([0xFF, START_OF_IMAGE]);
-    for segment in needed {
-        match segment.data.split_last_chunk::<3>() {
-            // A sequential scan always has every coefficient, though some phones write zeros here.
-            Some((components, _)) if segment.marker == START_OF_SCAN && !progressive => {
-                write_segment(&mut stream, (START_OF_SCAN, components), &[0, 63, 0])?;
-            }
-            _ => write_segment(&mut stream, (segment.marker, &[]), segment.data)?,
-        }
-        stream.extend_from_slice(segment.scan);
-    }
-    stream.extend([0xFF, END_OF_IMAGE]);
-    Ok(stream)
 }
 
 fn metadata(segments: &Segments) -> Metadata {
@@ -134,7 +57,7 @@ fn metadata(segments: &Segments) -> Metadata {
         }
     }
     if metadata.profile.is_none() && metadata.directory().is_some_and(|exif| is_adobe_rgb(&exif)) {
-        metadata.implied_profile = moxcms::ColorProfile::new_adobe_rgb().encode().ok();
+        metadata.implied_profile = profile_bytes(&moxcms::ColorProfile::new_adobe_rgb());
     }
     metadata
 }

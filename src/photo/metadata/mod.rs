@@ -130,7 +130,7 @@ impl Metadata {
         let lost = self.extras.iter().any(|extra| extra.content != Content::Rendering)
             || (format == OutputFormat::Tiff && !self.comments.is_empty());
         self.drop_extras(|_| true);
-        self.profile = self.implied_profile.take().or(self.profile.take());
+        self.profile = self.profile.take().or(self.implied_profile.take());
         lost.then_some(Notice::ForeignMetadata(format))
     }
 

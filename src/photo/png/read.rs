@@ -7,7 +7,7 @@ use moxcms::{Chromaticity, CicpProfile, ColorPrimaries, ColorProfile, MatrixCoef
 
 use super::text::{Inflater, RAW_PROFILE, XMP_KEYWORD, parse_raw_profile};
 use crate::photo::bytes::Reader;
-use crate::photo::colour::srgb;
+use crate::photo::colour::{profile_bytes, srgb};
 use crate::photo::decode::Decoded;
 use crate::photo::metadata::photoshop::Resource;
 use crate::photo::metadata::{Content, Density, Extra, Metadata, text_has_location};
@@ -76,8 +76,8 @@ fn metadata(file: &[u8], info: &Info) -> (Metadata, Vec<Notice>) {
             b"IHDR" | b"PLTE" | b"IDAT" | b"tRNS" | b"sBIT" | b"hIST" | b"acTL" | b"fcTL" | b"iDOT" => {}
             b"gmAP" | b"gdAT" => notices.push(Notice::GainMap),
             b"caBX" => notices.push(Notice::Credentials),
-            // A small last letter means that a chunk stays true when the pixels change.
-            [.., last] if last.is_ascii_lowercase() && name.iter().all(u8::is_ascii_alphabetic) => {
+            // The cases of the letters say: optional, well-formed, and still true when the pixels change.
+            [b'a'..=b'z', b'a'..=b'z' | b'A'..=b'Z', b'A'..=b'Z', b'a'..=b'z'] => {
                 content = Some(Content::Opaque { has_location: false });
             }
             _ => notices.push(Notice::PrivateData),
@@ -88,7 +88,7 @@ fn metadata(file: &[u8], info: &Info) -> (Metadata, Vec<Notice>) {
             content,
         }));
     }
-    metadata.implied_profile = implied_profile(info, &metadata).and_then(|profile| profile.encode().ok());
+    metadata.implied_profile = implied_profile(info, &metadata).as_ref().and_then(profile_bytes);
     (metadata, notices)
 }
 

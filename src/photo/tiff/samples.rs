@@ -41,13 +41,11 @@ pub fn read_samples(file: &[u8], index: usize, page: &Directory) -> Result<Plane
     let (width, height) = decoder.dimensions().map_err(explain)?;
     let depth = if bits == 16 { Depth::Sixteen } else { Depth::Eight };
     let mut plane = Plane::new(width as usize, height as usize, samples, depth)?;
-    let layout = decoder.image_buffer_layout().map_err(explain)?;
-    if layout.planes == 1 && bits >= 8 {
+    let planes = decoder.image_buffer_layout().map_err(explain)?.planes;
+    if planes == 1 && bits >= 8 {
         decoder.read_image_bytes(&mut plane.data).map_err(explain)?;
     } else {
-        let mut packed = zeroed(layout.complete_len)?;
-        decoder.read_image_bytes(&mut packed).map_err(explain)?;
-        unpack(&packed, layout.planes, bits, &mut plane);
+        unpack(&mut decoder, planes, bits, &mut plane)?;
     }
     if depth == Depth::Sixteen {
         plane
@@ -60,22 +58,40 @@ pub fn read_samples(file: &[u8], index: usize, page: &Directory) -> Result<Plane
     Ok(plane)
 }
 
-/// Interleaves separate planes, and gives small samples a byte each.
-fn unpack(packed: &[u8], planes: usize, bits: usize, plane: &mut Plane) {
-    let (size, row_length) = (plane.depth as usize, plane.width * plane.pixel_size());
-    for (first, packed) in packed.chunks_exact(packed.len() / planes).enumerate() {
-        let packed_rows = packed.chunks_exact(packed.len() / plane.height);
-        for (row, packed) in plane.data.chunks_exact_mut(row_length).zip(packed_rows) {
-            for (index, sample) in row.chunks_exact_mut(size).skip(first).step_by(planes).enumerate() {
-                if bits >= 8 {
-                    sample.copy_from_slice(&packed[index * size..][..size]);
-                } else {
-                    let (most, per_byte) = ((1 << bits) - 1, 8 / bits);
-                    let shift = 8 - bits * (index % per_byte + 1);
-                    sample[0] = (packed[index / per_byte] >> shift & most) * (255 / most);
+/// Reads one strip or tile at a time, to interleave separate planes and give small samples a byte each.
+fn unpack(decoder: &mut Decoder<AsGrey>, planes: usize, bits: usize, plane: &mut Plane) -> Result<(), Error> {
+    let (size, pixel_size) = (plane.depth as usize, plane.pixel_size());
+    let (step_x, step_y) = decoder.chunk_dimensions();
+    let mut pieces = 0..;
+    for first in 0..planes {
+        for top in (0..plane.height).step_by(step_y as usize) {
+            for (left, piece) in (0..plane.width).step_by(step_x as usize).zip(&mut pieces) {
+                let (width, height) = decoder.chunk_data_dimensions(piece);
+                let (width, height) = (width as usize, height as usize);
+                check_size(width, height)?;
+                let row_length = (width * plane.channels / planes * bits).div_ceil(8);
+                let mut packed = zeroed(row_length * height)?;
+                decoder.read_chunk_bytes(piece, &mut packed).map_err(explain)?;
+                let rows = plane.data.chunks_exact_mut(plane.width * pixel_size).skip(top);
+                for (row, packed) in rows.zip(packed.chunks_exact(row_length)) {
+                    let samples = row[left * pixel_size..][..width * pixel_size].chunks_exact_mut(size);
+                    for (index, sample) in samples.skip(first).step_by(planes).enumerate() {
+                        unpack_sample(packed, index, bits, sample);
+                    }
                 }
             }
         }
+    }
+    Ok(())
+}
+
+fn unpack_sample(packed: &[u8], index: usize, bits: usize, sample: &mut [u8]) {
+    if bits >= 8 {
+        sample.copy_from_slice(&packed[index * sample.len()..][..sample.len()]);
+    } else {
+        let (most, per_byte) = ((1 << bits) - 1, 8 / bits);
+        let shift = 8 - bits * (index % per_byte + 1);
+        sample[0] = (packed[index / per_byte] >> shift & most) * (255 / most);
     }
 }
 

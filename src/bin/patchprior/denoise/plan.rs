@@ -53,6 +53,12 @@ impl Plan {
         photos.retain(|photo| taken.insert(identity(&photo.path)));
         // From here on, names that differ only in case are one, as they are on most disks.
         let mut taken = taken.iter().map(|path| folded(path)).collect();
+        // Photos that keep their extension choose first, so a.png has its name whatever else is there.
+        let changes_extension = |photo: &Found| {
+            let format = photo.format.as_ref().ok().map(|format| arguments.format.unwrap_or(format.output()));
+            format != named_format(&photo.path)
+        };
+        photos.sort_by_key(changes_extension);
         for Found { path, relative, format } in photos {
             let job = format.and_then(|format| {
                 let format = arguments.format.unwrap_or(format.output());
@@ -64,6 +70,7 @@ impl Plan {
             });
             plan.jobs.push((path, job));
         }
+        plan.jobs.sort_by(|(first, _), (second, _)| first.cmp(second));
         Ok(plan)
     }
 

@@ -1,0 +1,176 @@
+// Photo files on the shipped wasm: each comes back whole, and damage never traps or hangs.
+
+import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { denoiseFile } from "patchprior";
+import { random } from "./images.mjs";
+import { readPng, writePng } from "./png.mjs";
+
+const module = new WebAssembly.Module(
+  readFileSync(new URL("../../build/package/photo.wasm", import.meta.url)),
+);
+
+/** The `Photo` class of a new instance, without a worker round it. */
+async function startCodecs() {
+  const { initSync, Photo } = await import(`${import.meta.resolve("#wasm/photo")}?${randomUUID()}`);
+  initSync({ module });
+  return Photo;
+}
+let Photo = await startCodecs();
+
+/** Four by two pixels of (200, 100, 50), of which the first is (10, 20, 30). */
+const swatches = {
+  webp: "UklGRiQAAABXRUJQVlA4TBcAAAAvA0AAAA9wCqgr+J7CY/6DB3d4iOh/CAA=",
+  gif: "R0lGODlhBAACAPAAAAoUHshkMiH5BAAAAAAALAAAAAAEAAIAAAIDRI5RADs=",
+  bmp: "Qk1GAAAAAAAAAD4AAAAoAAAABAAAAAIAAAABAAEAAAAAAAgAAAAAAAAAAAAAAAIAAAACAAAAHhQKADJkyADwAAAAcAAAAA==",
+};
+const lossyWebp =
+  "UklGRkYAAABXRUJQVlA4IDoAAADwAQCdASoEAAIAAgA0JagCdLoB+AAAAAAA/bUQPchlNtBMVPR1f+L1iVR72xsQ//lwL4Ha4czcQAAA";
+
+/** Orientation 6, and a latitude whose seconds spell "HERE". */
+const eXIf = Buffer.from(
+  "4d4d002a00000008 0002 011200030000000100060000 882500040000000100000026 00000000".replaceAll(" ", "") +
+    "0001 000200050000000300000038 00000000 0000003300000001 0000001c00000001 4845524577359400".replaceAll(
+      " ",
+      "",
+    ),
+  "hex",
+);
+const iTXt = Buffer.from("XML:com.adobe.xmp\0\0\0\0\0<x photoshop:City='Timbuktu' xmp:Rating='4'/>");
+
+/** Mid-grey under noise. With alpha, about a quarter of the pixels are hidden. */
+function noisyPicture({ width, height, channels, depth }, next = random(1)) {
+  const size = depth / 8;
+  const bytes = Buffer.alloc(width * height * channels * size);
+  for (let sample = 0; sample < bytes.length / size; sample++) {
+    const isAlpha = channels % 2 === 0 && sample % channels === channels - 1;
+    const value = isAlpha ? Math.max(0, next() - 0.25) : 0.4 + 0.2 * next();
+    bytes.writeUIntBE(Math.floor(value * 2 ** depth), sample * size, size);
+  }
+  return { bytes, width, height, channels, depth, chunks: {} };
+}
+
+function pixels({ bytes, width, height, channels, depth }) {
+  const sample = (index) => bytes.readUIntBE((index * depth) / 8, depth / 8);
+  return Array.from({ length: width * height }, (_, pixel) => {
+    const samples = Array.from({ length: channels }, (_, channel) => sample(pixel * channels + channel));
+    return { alpha: channels % 2 === 0 ? samples.pop() : undefined, colour: samples };
+  });
+}
+
+const convert = (file, options) => denoiseFile(file, { strength: 0, onNotice() {}, ...options });
+const options = { sigma: 15, workers: 1 };
+
+test("every size, depth and channel count keeps its shape, its alpha and its hidden pixels", async () => {
+  const next = random(2);
+  for (const depth of [8, 16]) {
+    for (const channels of [1, 2, 3, 4]) {
+      const [width, height] = [next(), next()].map((share) => 1 + Math.floor(share * 40));
+      const source = noisyPicture({ width, height, channels, depth }, next);
+      const result = readPng(await denoiseFile(writePng(source), options));
+      assert.deepEqual({ ...result, bytes: 0 }, { ...source, bytes: 0 });
+      assert.notDeepEqual(result.bytes, source.bytes);
+      const fixed = (picture) => pixels(picture).map((pixel) => (pixel.alpha === 0 ? pixel : pixel.alpha));
+      assert.deepEqual(fixed(result), fixed(source));
+      const throughTiff = await convert(await convert(writePng(source), { format: "tiff" }), {
+        format: "png",
+      });
+      assert.deepEqual(readPng(throughTiff).bytes, source.bytes);
+    }
+  }
+});
+
+test("the colour of hidden pixels has no effect on visible ones", async () => {
+  const source = noisyPicture({ width: 40, height: 30, channels: 4, depth: 8 });
+  const painted = source.bytes.map((byte, index) =>
+    index % 4 < 3 && source.bytes[index | 3] === 0 ? 255 : byte,
+  );
+  const visible = async (bytes) => {
+    const result = readPng(await denoiseFile(writePng({ ...source, bytes }), { workers: 1 }));
+    return pixels(result).filter(({ alpha }) => alpha > 0);
+  };
+  assert.deepEqual(await visible(painted), await visible(source.bytes));
+});
+
+test("WebP, GIF and BMP come back as PNG", async () => {
+  const expected = Buffer.from([10, 20, 30, ...Array(7).fill([200, 100, 50]).flat()]);
+  for (const swatch of Object.values(swatches)) {
+    assert.deepEqual(readPng(await convert(Buffer.from(swatch, "base64"))).bytes, expected);
+  }
+  const { bytes } = readPng(await convert(Buffer.from(lossyWebp, "base64")));
+  assert.ok(bytes.subarray(-3).every((byte, channel) => Math.abs(byte - expected.at(channel - 3)) < 16));
+});
+
+const tagged = { ...noisyPicture({ width: 12, height: 9, channels: 3, depth: 8 }), chunks: { eXIf, iTXt } };
+
+test("metadata is kept in every format, and only the location goes on request", async () => {
+  assert.deepEqual(readPng(await denoiseFile(writePng(tagged), options)).chunks, tagged.chunks);
+  for (const format of ["jpeg", "png", "tiff"]) {
+    for (const removeLocation of [false, true]) {
+      const result = Buffer.from(await convert(writePng(tagged), { format, removeLocation }));
+      const found = ["HERE", "Timbuktu", "xmp:Rating='4'"].map((text) => result.includes(text));
+      assert.deepEqual(found, [!removeLocation, !removeLocation, true]);
+      const { orientation, displayWidth, hasLocation } = Photo.open(result).info();
+      assert.deepEqual([orientation, displayWidth, hasLocation], [6, 9, !removeLocation]);
+    }
+  }
+});
+
+test("what cannot be carried is named", async () => {
+  const notices = [];
+  const deep = writePng(noisyPicture({ width: 4, height: 4, channels: 4, depth: 16 }));
+  const jpeg = await convert(deep, { format: "jpeg", onNotice: (notice) => notices.push(notice) });
+  await convert(Buffer.concat([jpeg, Buffer.from("ftypmp42 mdat")]), {
+    onNotice: (notice) => notices.push(notice),
+  });
+  assert.match(notices.join("\n"), /^.*transparency.*\n.*16.*\n.*motion clip.*$/);
+});
+
+test("the preview goes through the photo's colour description", () => {
+  const cICP = Buffer.of(12, 13, 0, 1);
+  const p3 = { bytes: Buffer.of(200, 100, 50), width: 1, height: 1, channels: 3, depth: 8, chunks: { cICP } };
+  const shown = Photo.open(writePng(p3)).crop({ x: 0, y: 0, scale: 1, width: 1, height: 1 }, 3);
+  assert.ok([215, 93, 31].every((expected, channel) => Math.abs(shown[channel] * 255 - expected) <= 2));
+});
+
+test("an animation and a vast picture are refused", async () => {
+  const animated = writePng({ ...tagged, chunks: { acTL: Buffer.of(0, 0, 0, 2, 0, 0, 0, 0) } });
+  await assert.rejects(denoiseFile(animated), { code: "several-pictures", message: /animation/ });
+  const vast = writePng({ ...tagged, width: 2 ** 31 - 1 });
+  await assert.rejects(denoiseFile(vast), { code: "too-large", message: /134 megapixels/ });
+});
+
+test("a damaged file gives a sentence or a result", async () => {
+  const sources = [...Object.values(swatches), lossyWebp].map((swatch) => Buffer.from(swatch, "base64"));
+  for (const format of ["jpeg", "png", "tiff"])
+    sources.push(Photo.open(writePng(tagged)).encode({ format }).bytes);
+  const [next, codes] = [random(3), new Set()];
+  const below = (limit) => Math.floor(next() * limit);
+  const expected = /^(unrecognised|unsupported|damaged|truncated|too-large|several-pictures)$/;
+  for (let round = 0; round < 300; round++) {
+    for (const source of sources) {
+      const file = Uint8Array.from(source);
+      for (let count = 1 + below(3); count > 0; count--) file[below(file.length)] ^= 1 << below(8);
+      try {
+        const photo = Photo.open(file);
+        const { width, height } = photo.info();
+        // A damaged size can make a large blank picture, which is valid but slow.
+        if (width * height < 5000) {
+          photo.encode({ removeLocation: round % 2 === 0 });
+          if (round < 8) await denoiseFile(file, { workers: 1, onNotice() {} });
+        }
+        photo.free();
+        codes.add("opened");
+      } catch (error) {
+        assert.match(error.code ?? error.stack, expected);
+        assert.match(error.message, /^This .*\.$/);
+        codes.add(error.code);
+        // After a decoder's panic the engine, too, starts afresh.
+        if (error.message.includes("decoder failed")) Photo = await startCodecs();
+      }
+    }
+  }
+  assert.ok(["opened", "damaged", "truncated"].every((code) => codes.has(code)));
+});

@@ -1,0 +1,149 @@
+//! `patchprior denoise`, run as a user runs it.
+
+use std::fs;
+use std::process::Command;
+
+use image::{DynamicImage, ImageFormat};
+use patchprior::random::{normal, seeded};
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use super::fixtures::*;
+use super::tags::{SECONDS, gps, tagged};
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn new(files: &[(&str, &[u8])]) -> Self {
+        let folder = TempDir::new().unwrap();
+        for (name, bytes) in files {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, bytes).unwrap();
+        }
+        Self(folder)
+    }
+
+    /// What it printed: `Ok` if it exited with zero.
+    fn denoise(&self, arguments: &str) -> Result<String, String> {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_patchprior"));
+        let output = command.current_dir(&self.0).arg("denoise").args(arguments.split(' ')).output().unwrap();
+        let printed = String::from_utf8(output.stderr).unwrap();
+        if output.status.success() { Ok(printed) } else { Err(printed) }
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn names(&self) -> Vec<String> {
+        let files =
+            WalkDir::new(&self.0).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
+        let relative = |path: std::path::PathBuf| {
+            path.strip_prefix(&self.0).unwrap().to_str().unwrap().replace('\\', "/")
+        };
+        files.filter(|path| path.is_file()).map(relative).collect()
+    }
+}
+
+fn noisy_ramp() -> DynamicImage {
+    let (mut image, mut rng) = (ramp().into_rgb8(), seeded(1));
+    image
+        .iter_mut()
+        .for_each(|sample| *sample = (f32::from(*sample) + 15.0 * normal(&mut rng)).round() as u8);
+    image.into()
+}
+
+#[test]
+fn it_removes_noise_alike_on_any_number_of_threads() {
+    let folder = Folder::new(&[("a.png", &file(&noisy_ramp(), ImageFormat::Png))]);
+    let error = |name| {
+        let (result, clean) = (decoded(&folder.read(name)).into_bytes(), ramp().into_bytes());
+        result.iter().zip(clean).map(|(result, clean)| u32::from(result.abs_diff(clean)).pow(2)).sum::<u32>()
+    };
+    folder.denoise("a.png").unwrap();
+    assert!(error("a-denoised.png") < error("a.png") / 4);
+    folder.denoise("a.png --threads 1 -o alone.png").unwrap();
+    assert_eq!(folder.read("alone.png"), folder.read("a-denoised.png"));
+    assert!(folder.denoise("a.png --sigma 15 --quality best -o best.tif").unwrap().contains("noise 15.0"));
+    assert!(error("best.tif") < error("a.png") / 4);
+    folder.denoise("a.png --strength 0 -o none.png").unwrap();
+    assert_eq!(error("none.png"), error("a.png"));
+    for (flag, name) in [("--grain 1", "grain.png"), ("--colour-strength 0", "colour.png")] {
+        folder.denoise(&format!("a.png {flag} -o {name}")).unwrap();
+        assert!(error(name) > 2 * error("a-denoised.png"), "{flag}");
+    }
+}
+
+#[test]
+fn a_folder_is_mirrored_and_one_bad_file_stops_nothing() {
+    let (jpeg, png) = (jpeg(|_| {}), file(&ramp(), ImageFormat::Png));
+    let folder = Folder::new(&[
+        ("in/a.JPG", &jpeg),
+        ("in/b.jpg", &jpeg[..700]),
+        ("in/c.bmp", &file(&ramp(), ImageFormat::Bmp)),
+        ("in/c.png", &png),
+        ("in/notes.txt", b"Some notes"),
+        ("in/trip/really-png.jpg", &png),
+    ]);
+    let printed = folder.denoise("in -o out").unwrap_err();
+    assert!(printed.contains("b.jpg failed: This JPEG file is truncated"), "{printed}");
+    assert!(printed.contains("notes.txt: skipped") && printed.contains("1 of 5 failed"), "{printed}");
+    assert_eq!(folder.names()[6..], ["out/a.JPG", "out/c.bmp.png", "out/c.png", "out/trip/really-png.png"]);
+}
+
+#[test]
+fn nothing_is_overwritten_unless_that_is_asked_for() {
+    let source = jpeg(|_| {});
+    let folder = Folder::new(&[("a.jpg", &source), ("a-denoised.jpg", b"precious")]);
+    for arguments in ["a.jpg", ".", "a.jpg -o a.jpg", "a.jpg -o ."] {
+        assert!(folder.denoise(arguments).unwrap_err().contains("Add --overwrite"), "{arguments}");
+    }
+    assert_eq!((folder.read("a.jpg"), folder.read("a-denoised.jpg")), (source.clone(), b"precious".into()));
+    folder.denoise(". --overwrite").unwrap();
+    assert_eq!(decoded(&folder.read("a-denoised.jpg")).width(), 48);
+    folder.denoise("a.jpg -o . --overwrite").unwrap();
+    assert_ne!(folder.read("a.jpg"), source);
+    assert_eq!(folder.names(), ["a-denoised.jpg", "a.jpg"], "no temporary file is left");
+}
+
+#[test]
+fn one_result_never_replaces_another() {
+    let folder = Folder::new(&[("x/a.jpg", &jpeg(|_| {})), ("y/a.jpg", &jpeg(|_| {}))]);
+    let printed = folder.denoise("x x/a.jpg y -o out --overwrite").unwrap_err();
+    assert!(printed.contains("name of another photo") && printed.contains("1 of 2 failed"), "{printed}");
+}
+
+#[test]
+fn the_format_can_be_chosen_and_the_location_removed() {
+    let source =
+        [jpeg_with(&[(0xE1, &[EXIF_HEADER, &tagged(&[vec![gps()]])])]), b"ftyp mdat".into()].concat();
+    let folder = Folder::new(&[("a.jpg", &source)]);
+    assert!(folder.denoise("a.jpg").unwrap().contains("motion clip is not kept"));
+    folder.denoise("a.jpg --format png --remove-location").unwrap();
+    assert!(holds(&folder.read("a-denoised.jpg"), SECONDS.to_be_bytes()));
+    let private = folder.read("a-denoised.png");
+    assert!(private.starts_with(b"\x89PNG") && !holds(&private, SECONDS.to_be_bytes()));
+}
+
+#[test]
+fn mistakes_are_named_and_write_nothing() {
+    let folder = Folder::new(&[("a.jpg", &jpeg(|_| {})), ("text/notes.txt", b"Some notes")]);
+    let mistakes = [
+        ("a.jpg --strength 9", "strength must be between 0 and 4"),
+        ("a.jpg --grain NaN", "grain must be between 0 and 1"),
+        ("a.jpg --sigma -1", "between 0 and 255"),
+        ("a.jpg --model a.jpg", "Cannot use the model a.jpg"),
+        ("a.jpg -o b.webp", "End it in .jpg, .png or .tif"),
+        ("a.jpg -o b.png --format jpeg", "does not match --format"),
+        (". -o b.png", "Name a folder"),
+        ("missing.jpg", "missing.jpg failed"),
+        ("text/notes.txt", "not an image"),
+        ("text", "No photos"),
+    ];
+    for (arguments, words) in mistakes {
+        let printed = folder.denoise(arguments).unwrap_err();
+        assert!(printed.contains(words), "{arguments}: {printed}");
+    }
+    assert_eq!(folder.names(), ["a.jpg", "text/notes.txt"]);
+}

@@ -1,0 +1,108 @@
+//! A location is found wherever it is, and no byte of it is left when it is removed.
+
+use std::io::Read;
+
+use image::ImageDecoder;
+use patchprior::photo::{Notice, SaveOptions};
+
+use super::fixtures::*;
+use super::tags::{SECONDS, Value, camera, gps, page, short, tagged};
+
+const PLACE: &str = "Timbuktu";
+
+/// Files that each hold a location in one way.
+fn located() -> Vec<(&'static str, Vec<u8>)> {
+    let exif = tagged(&[[camera(), vec![gps()]].concat()]);
+    let in_xmp = |packet: &[u8]| jpeg_with(&[(0xE1, &[XMP_HEADER, packet])]);
+    let city = xmp("photoshop:City='Timbuktu'", "");
+    let nested = "<ext:LocationShown><rdf:Bag><rdf:li><ext:Name>Timbuktu</ext:Name></rdf:li></rdf:Bag></ext:LocationShown>";
+    let extension: &[&[u8]] = &[b"http://ns.adobe.com/xmp/extension/\0", &[b'0'; 40], &city];
+    let hexadecimal: String =
+        [EXIF_HEADER, &exif].concat().iter().map(|byte| format!("{byte:02x}")).collect();
+    let mut raw_profile = b"Raw profile type exif\0\0".to_vec();
+    let text = format!("\nexif\n     999\n{hexadecimal}\n");
+    flate2::read::ZlibEncoder::new(text.as_bytes(), Default::default())
+        .read_to_end(&mut raw_profile)
+        .unwrap();
+    let resource: &[&[u8]] = &[b"Photoshop 3.0\08BIM\x04\x22\0\0", &(exif.len() as u32).to_be_bytes(), &exif];
+    let tiff = |tag| tagged(&[page((1, 1), &[8], 1, &[9], vec![tag])]);
+    vec![
+        ("EXIF", jpeg_with(&[(0xE1, &[EXIF_HEADER, &exif])])),
+        (
+            "second EXIF",
+            jpeg_with(&[(0xE1, &[EXIF_HEADER, &tagged(&[camera()])]), (0xE1, &[EXIF_HEADER, &exif])]),
+        ),
+        ("thumbnail's directory", jpeg_with(&[(0xE1, &[EXIF_HEADER, &tagged(&[camera(), vec![gps()]])])])),
+        ("XMP attribute", in_xmp(&city)),
+        ("XMP element", in_xmp(&xmp("", "<exif:GPSLatitude>Timbuktu</exif:GPSLatitude>"))),
+        ("XMP structure", in_xmp(&xmp("", nested))),
+        ("drone's XMP", in_xmp(&xmp("drone-dji:GpsLongtitude='Timbuktu'", ""))),
+        ("broken XMP", in_xmp(b"<a exif:GPSLatitude='16 Timbuktu")),
+        ("extended XMP", jpeg_with(&[(0xE1, extension)])),
+        ("IPTC", jpeg_with(&[(0xED, &[&iptc(&[(120, "A caption"), (90, PLACE)])])])),
+        ("Photoshop's EXIF", jpeg_with(&[(0xED, resource)])),
+        ("comment", jpeg_with(&[(0xFE, &[b"GPS 16.77 -3.00 Timbuktu"])])),
+        ("PNG EXIF", png_with(&ramp(), &[(b"eXIf", &exif)])),
+        ("PNG raw profile", png_with(&ramp(), &[(b"zTXt", &raw_profile)])),
+        ("PNG text", png_with(&ramp(), &[(b"tEXt", b"exif:GPSLatitude\0Timbuktu")])),
+        ("PNG XMP", png_with(&ramp(), &[(b"iTXt", &[b"XML:com.adobe.xmp\0\0\0\0\0", &city[..]].concat())])),
+        ("TIFF GPS", tiff(gps())),
+        ("TIFF XMP", tiff((700, Value::Bytes(city.clone())))),
+        ("GeoTIFF", tiff((34737, Value::Text(PLACE)))),
+    ]
+}
+
+fn gives_it_away(file: &[u8]) -> bool {
+    holds(file, PLACE) || holds(file, SECONDS.to_be_bytes())
+}
+
+#[test]
+fn a_location_is_kept_by_default_and_removed_on_request() {
+    for (name, source) in located() {
+        let photo = open(&source);
+        assert!(photo.info().has_location, "{name}");
+        assert!(gives_it_away(&saved(&photo, None, false)), "{name}");
+        for format in OUTPUTS {
+            let result = saved(&photo, Some(format), true);
+            assert!(!gives_it_away(&result) && !open(&result).info().has_location, "{name} as {format}");
+        }
+    }
+}
+
+#[test]
+fn the_rest_of_the_metadata_outlives_the_location() {
+    let exif = tagged(&[[camera(), vec![gps(), (274, short(6))]].concat()]);
+    let source = jpeg_with(&[
+        (0xE1, &[EXIF_HEADER, &exif]),
+        (0xE1, &[XMP_HEADER, &xmp("photoshop:City='Timbuktu'", "<a:Location><a:City/></a:Location>")]),
+        (0xED, &[&iptc(&[(90, PLACE), (120, "A caption")])]),
+        (0xFE, &[b"A comment"]),
+    ]);
+    let result = saved(&open(&source), None, true);
+    for text in ["Lumière", "2020:02:29 23:59:01", "A caption", "A comment"] {
+        assert!(holds(&result, text), "{text}");
+    }
+    assert_eq!(decoder(&result).xmp_metadata().unwrap(), Some(xmp("", "")));
+    assert!(difference(&upright(&result), &upright(&source)) <= 3);
+}
+
+#[test]
+fn what_cannot_be_searched_goes_too_and_is_named() {
+    let exif = [tagged(&[camera()]), b"Timbuktu, left behind by an editor".to_vec()].concat();
+    let photo = open(&jpeg_with(&[(0xE1, &[EXIF_HEADER, &exif]), (0xE6, &[b"Vendor's Timbuktu"])]));
+    let result = saved(&photo, None, true);
+    assert!(!gives_it_away(&result) && !holds(&result, "Maker's note"));
+    assert_eq!(photo.losses(SaveOptions { format: None, remove_location: true }), [Notice::OpaqueMetadata]);
+}
+
+#[test]
+fn a_camera_without_a_fix_has_no_location() {
+    let zeros =
+        Value::Directory(vec![(0, Value::Bytes(vec![2, 2, 0, 0])), (2, Value::Ratios(vec![(0, 1); 3]))]);
+    let packet = xmp("exif:GPSVersionID='2.2.0.0' xmlns:gps='urn:gps'", "");
+    let source = jpeg_with(&[
+        (0xE1, &[EXIF_HEADER, &tagged(&[vec![(34853, zeros)]])]),
+        (0xE1, &[XMP_HEADER, &packet]),
+    ]);
+    assert!(!open(&source).info().has_location);
+}

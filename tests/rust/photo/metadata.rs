@@ -1,0 +1,174 @@
+//! Metadata survives in every format, orientation is applied once, and what cannot be kept is named.
+
+use image::metadata::Orientation;
+use image::{ExtendedColorType, ImageDecoder, ImageEncoder, ImageFormat};
+use moxcms::ColorProfile;
+use patchprior::photo::{Notice, OutputFormat, SaveOptions};
+
+use super::fixtures::*;
+use super::tags::{Value, camera, oriented, page, short, tagged};
+
+fn losses(file: &[u8], format: OutputFormat) -> Vec<Notice> {
+    open(file).losses(SaveOptions { format: Some(format), ..SaveOptions::default() })
+}
+
+#[test]
+fn the_profile_exif_xmp_and_iptc_survive_any_two_conversions() {
+    // Long enough to need two segments of a JPEG.
+    let profile = [ColorProfile::new_display_p3().encode().unwrap(), vec![7; 70_000]].concat();
+    let (exif, packet) = (tagged(&[camera()]), xmp("", ""));
+    let source = jpeg(|encoder| {
+        encoder.set_density(jpeg_encoder::PixelDensity::dpi(300));
+        encoder.add_exif_metadata(&exif).unwrap();
+        encoder.add_app_segment(1, [XMP_HEADER, &packet].concat()).unwrap();
+        encoder.add_icc_profile(&profile).unwrap();
+        encoder.add_app_segment(13, iptc(&[(120, "A caption")])).unwrap();
+    });
+    for (first, second) in OUTPUTS.iter().flat_map(|&first| OUTPUTS.map(|second| (first, second))) {
+        assert_eq!(losses(&source, first), []);
+        let result = resaved(&resaved(&source, first), second);
+        assert_eq!(decoder(&result).icc_profile().unwrap().as_ref(), Some(&profile), "{first} {second}");
+        assert_eq!(decoder(&result).xmp_metadata().unwrap().as_ref(), Some(&packet), "{first} {second}");
+        for text in ["Lumière", "2020:02:29 23:59:01", "Maker's note", "A caption"] {
+            assert!(holds(&result, text), "{text} in {first} {second}");
+        }
+        // A TIFF's EXIF shares a directory with its pixels, and so has to be laid out again.
+        if ![first, second].contains(&OutputFormat::Tiff) {
+            assert_eq!(decoder(&result).exif_metadata().unwrap().as_ref(), Some(&exif));
+        }
+        assert!(
+            holds(&resaved(&result, OutputFormat::Jpeg), b"JFIF\0\x01\x02\x01\x01\x2C\x01\x2C"),
+            "300 dpi"
+        );
+    }
+}
+
+#[test]
+fn the_metadata_of_webp_and_bmp_moves_to_the_png() {
+    let (profile, exif) = (ColorProfile::new_adobe_rgb().encode().unwrap(), tagged(&[camera()]));
+    let mut webp = Vec::new();
+    let mut encoder = image::codecs::webp::WebPEncoder::new_lossless(&mut webp);
+    encoder.set_icc_profile(profile.clone()).unwrap();
+    encoder.set_exif_metadata([EXIF_HEADER, &exif].concat()).unwrap();
+    encoder.write_image(ramp().as_bytes(), 48, 32, ExtendedColorType::Rgb8).unwrap();
+    let result = resaved(&webp, None);
+    assert_eq!(decoder(&result).icc_profile().unwrap().as_ref(), Some(&profile));
+    assert_eq!(decoder(&result).exif_metadata().unwrap(), Some(exif));
+
+    let mut bmp = file(&ramp(), ImageFormat::Bmp);
+    bmp.splice(54..54, [0; 84]);
+    let fields = [(10, 138), (14, 124), (70, 0x4D42_4544), (126, bmp.len() - 14), (130, profile.len())];
+    for (at, number) in fields {
+        bmp[at..at + 4].copy_from_slice(&(number as u32).to_le_bytes());
+    }
+    bmp.extend(&profile);
+    assert_eq!(decoder(&resaved(&bmp, None)).icc_profile().unwrap(), Some(profile));
+}
+
+#[test]
+fn each_orientation_is_applied_exactly_once() {
+    for tag in 1..=8 {
+        let packet = xmp(&format!("tiff:Orientation='{tag}'"), "");
+        let source = jpeg_with(&[(0xE1, &[EXIF_HEADER, &oriented(tag)]), (0xE1, &[XMP_HEADER, &packet])]);
+        let (expected, info) = (upright(&source), open(&source).info());
+        assert_eq!((info.orientation, info.width, info.display_width as u32), (tag, 48, expected.width()));
+        for format in OUTPUTS {
+            let result = resaved(&source, format);
+            assert!(difference(&upright(&result), &expected) <= 3, "{tag} {format}");
+            assert!(difference(&upright(&resaved(&result, None)), &expected) <= 4, "{tag} {format} again");
+        }
+        let png = resaved(&source, OutputFormat::Png);
+        assert_eq!(decoder(&png).orientation().unwrap(), Orientation::NoTransforms, "a new PNG is upright");
+        assert_eq!(holds(&png, "tiff:Orientation"), tag == 1);
+
+        let tagged_png = png_with(&ramp(), &[(b"eXIf", &oriented(tag))]);
+        for format in OUTPUTS {
+            assert!(difference(&upright(&resaved(&tagged_png, format)), &upright(&tagged_png)) <= 3);
+        }
+    }
+}
+
+#[test]
+fn a_png_keeps_its_own_chunks() {
+    let kept: [(&[u8; 4], &[u8]); 7] = [
+        (b"gAMA", &[0, 1, 0x86, 0xA0]),
+        (b"cICP", &[12, 13, 0, 1]),
+        (b"pHYs", &[0, 0, 0x0B, 0x13, 0, 0, 0x17, 0x11, 1]),
+        (b"bKGD", &[0, 1, 0, 2, 0, 3]),
+        (b"tEXt", b"Author\0Ada"),
+        (b"iTXt", "Title\0\0\0fr\0Titre\0Été".as_bytes()),
+        (b"prVt", b"safe to copy"),
+    ];
+    let source = png_with(&ramp(), &[&kept[..], &[(b"prVT", b"about the old pixels")]].concat());
+    let result = resaved(&source, None);
+    for (name, data) in kept {
+        assert!(holds(&result, chunk(name, data)), "{}", name.escape_ascii());
+    }
+    assert!(!holds(&result, "about the old pixels"));
+    assert_eq!(open(&source).info().notices, [Notice::PrivateData]);
+    assert_eq!(losses(&source, OutputFormat::Jpeg), [Notice::ForeignMetadata(OutputFormat::Jpeg)]);
+}
+
+#[test]
+fn a_jpeg_keeps_its_own_segments() {
+    let extension: &[&[u8]] = &[b"http://ns.adobe.com/xmp/extension/\0", &[b'0'; 40], b"<more/>"];
+    let packet = xmp("xmpNote:HasExtendedXMP='0'", "");
+    let source = jpeg_with(&[
+        (0xFE, &[b"A comment"]),
+        (0xE6, &[b"Vendor"]),
+        (0xE1, &[XMP_HEADER, &packet]),
+        (0xE1, extension),
+    ]);
+    let (jpeg, png) = (resaved(&source, None), resaved(&source, OutputFormat::Png));
+    for text in ["A comment", "Vendor", "<more/>", "HasExtendedXMP"] {
+        assert!(holds(&jpeg, text), "{text}");
+        assert_eq!(holds(&png, text), text == "A comment", "{text}");
+    }
+    assert_eq!(losses(&source, OutputFormat::Png), [Notice::ForeignMetadata(OutputFormat::Png)]);
+}
+
+#[test]
+fn metadata_too_large_for_a_jpeg_is_named_and_the_orientation_stays() {
+    let exif = tagged(&[vec![
+        (274, short(6)),
+        (271, Value::Text("Lumière")),
+        (50000, Value::Bytes(vec![1; 70_000])),
+    ]]);
+    let source = png_with(&ramp(), &[(b"eXIf", &exif)]);
+    assert_eq!(losses(&source, OutputFormat::Jpeg), [Notice::LargeMetadata]);
+    let result = resaved(&source, OutputFormat::Jpeg);
+    assert!(holds(&result, "Lumière") && difference(&upright(&result), &upright(&source)) <= 3);
+}
+
+#[test]
+fn attachments_are_named_and_nothing_still_points_to_them() {
+    let directory =
+        "<Container:Directory><rdf:Seq><Container:Item Item:Length='9'/></rdf:Seq></Container:Directory>";
+    let gain_map = jpeg_with(&[(0xE1, &[XMP_HEADER, b"http://ns.adobe.com/hdr-gain-map/1.0/"])]);
+    let cases = [
+        ("hdrgm:Version='1.0'", gain_map, Notice::GainMap),
+        ("GCamera:MotionPhoto='1'", b"\0\0\0\x10ftypmp42....\0\0\0\x08mdat".to_vec(), Notice::MotionClip),
+        ("", jpeg(|_| {}), Notice::ExtraPictures),
+        ("", b"SEFT".to_vec(), Notice::PrivateData),
+    ];
+    for (pointer, trailer, notice) in cases {
+        let packet = xmp(pointer, directory);
+        let source = [jpeg_with(&[(0xE1, &[XMP_HEADER, &packet]), (0xE2, &[b"MPF\0"])]), trailer].concat();
+        assert_eq!(open(&source).info().notices, [notice]);
+        let result = resaved(&source, None);
+        assert_eq!(decoder(&result).xmp_metadata().unwrap(), Some(xmp("", "")));
+        assert!(!holds(&result, "MPF\0") && result.ends_with(&[0xFF, 0xD9]));
+    }
+    let signed = jpeg_with(&[(0xEB, &[b"JP\0\x01jumbc2pa"])]);
+    assert_eq!(open(&signed).info().notices, [Notice::Credentials]);
+}
+
+#[test]
+fn a_thumbnail_is_not_a_page_of_a_tiff() {
+    let thumbnail = page((1, 1), &[8], 1, &[99], vec![(254, short(1))]);
+    let layered = page((2, 1), &[8], 1, &[1, 2], vec![(37724, Value::Bytes(vec![0; 9]))]);
+    for chain in [[layered.clone(), thumbnail.clone()], [thumbnail, layered]] {
+        assert_eq!(open(&tagged(&chain)).info().notices, [Notice::ExtraPictures, Notice::Layers]);
+        assert_eq!(decoded(&resaved(&tagged(&chain), None)).as_bytes(), [1, 2]);
+    }
+}

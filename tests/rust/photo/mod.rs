@@ -1,0 +1,13 @@
+//! Photo files go in, and other people's decoders check what comes out.
+
+mod colour;
+mod command_line;
+mod corruption;
+mod fixtures;
+mod heif;
+mod location;
+mod metadata;
+mod pixels;
+mod preview;
+mod refusals;
+mod tags;

@@ -1,0 +1,247 @@
+//! Every layout of pixels comes back with its size, depth, channels and alpha.
+
+use image::{ColorType, DynamicImage, GrayImage, ImageFormat, Luma, Rgb, RgbImage};
+use jpeg_encoder::SamplingFactor;
+use patchprior::Rect;
+use patchprior::photo::{Format, Notice, OutputFormat, SaveOptions};
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+use super::fixtures::*;
+use super::tags::{Value, page, short, tagged};
+
+const KINDS: [ColorType; 8] = {
+    use ColorType::*;
+    [L8, La8, Rgb8, Rgba8, L16, La16, Rgb16, Rgba16]
+};
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::with_cases(200)
+    })]
+
+    #[test]
+    fn only_the_visible_pixels_that_are_written_change(
+        (width, height) in (1_u32..40, 1_u32..40),
+        kind in select(&KINDS[..]),
+        via in select(&[OutputFormat::Png, OutputFormat::Tiff][..]),
+        corner in (0.0..1.0, 0.0..1.0),
+        seed: u64,
+    ) {
+        let source = speckle(width, height, kind, seed);
+        let mut photo = open(&resaved(&file(&source, ImageFormat::Png), via));
+        let (x, y) = ((corner.0 * f64::from(width)) as u32, (corner.1 * f64::from(height)) as u32);
+        let rect = Rect { x: x as usize, y: y as usize, width: (width - x) as usize, height: (height - y) as usize };
+        let negative: Vec<_> = photo.read(rect).unwrap().data.iter().map(|value| 1.0 - value).collect();
+        photo.write(rect, &negative).unwrap();
+
+        let result = decoded(&saved(&photo, Some(OutputFormat::Png), false));
+        prop_assert_eq!(result.color(), kind);
+        let mut expected = source.to_rgba16();
+        for (_, _, pixel) in expected.enumerate_pixels_mut().filter(|at| at.0 >= x && at.1 >= y && at.2[3] > 0) {
+            pixel.0[..3].iter_mut().for_each(|sample| *sample = !*sample);
+        }
+        prop_assert_eq!(result.to_rgba16(), expected);
+    }
+
+    #[test]
+    fn lossless_formats_come_back_exactly(
+        (width, height) in (1_u32..40, 2_u32..40),
+        (format, kind) in select(lossless_layouts()),
+        seed: u64,
+    ) {
+        let source = speckle(width, height, kind, seed);
+        let result = resaved(&file(&source, format), None);
+        let expected = if format == ImageFormat::Tiff { format } else { ImageFormat::Png };
+        prop_assert_eq!(image::guess_format(&result).unwrap(), expected);
+        prop_assert_eq!(decoded(&result), source);
+    }
+
+    #[test]
+    fn any_layout_can_be_saved_as_jpeg((width, height) in (1_u32..40, 1_u32..40), kind in select(&KINDS[..])) {
+        let source = speckle(width, height, kind, 1);
+        let result = decoded(&resaved(&file(&source, ImageFormat::Png), OutputFormat::Jpeg));
+        prop_assert_eq!(result.color().has_color(), kind.has_color());
+        let mut on_white = DynamicImage::from(RgbImage::from_pixel(width, height, Rgb([255; 3])));
+        image::imageops::overlay(&mut on_white, &source, 0, 0);
+        // Speckle is JPEG's worst case, and a misplaced channel or alpha would differ by far more.
+        prop_assert!(difference(&result, &on_white) < 32);
+    }
+}
+
+fn lossless_layouts() -> Vec<(ImageFormat, ColorType)> {
+    let png = KINDS.map(|kind| (ImageFormat::Png, kind));
+    let tiff = KINDS.iter().filter(|kind| kind.channel_count() != 2).map(|&kind| (ImageFormat::Tiff, kind));
+    let others = [ImageFormat::WebP, ImageFormat::Bmp]
+        .map(|format| [ColorType::L8, ColorType::Rgb8, ColorType::Rgba8].map(|kind| (format, kind)));
+    png.into_iter().chain(tiff).chain(others.concat()).collect()
+}
+
+#[test]
+fn hidden_pixels_are_read_as_nan_and_the_others_exactly() {
+    let source = speckle(9, 7, ColorType::Rgba16, 3);
+    let photo = open(&file(&source, ImageFormat::Png));
+    for (values, pixel) in photo.read(photo.bounds()).unwrap().data.chunks(3).zip(source.to_rgba16().pixels())
+    {
+        for (value, sample) in values.iter().zip(pixel.0) {
+            assert!(if pixel[3] == 0 { value.is_nan() } else { *value == f32::from(sample) / 65535.0 });
+        }
+    }
+}
+
+#[test]
+fn a_bad_write_changes_nothing_and_a_wild_one_is_clipped() {
+    let source = DynamicImage::from(GrayImage::from_pixel(2, 1, Luma([9])));
+    let mut photo = open(&file(&source, ImageFormat::Png));
+    let whole = photo.bounds();
+    assert!(photo.write(whole, &[0.5, f32::NAN]).unwrap_err().to_string().contains("NaN"));
+    assert!(photo.write(whole, &[0.5]).is_err());
+    assert!(photo.write(Rect { x: usize::MAX, ..whole }, &[0.5; 2]).is_err());
+    assert!(photo.read(Rect { y: 1, ..whole }).is_err());
+    assert_eq!(decoded(&saved(&photo, None, false)), source);
+    photo.write(whole, &[-3.0, 7.0]).unwrap();
+    assert_eq!(decoded(&saved(&photo, None, false)).as_bytes(), [0, 255]);
+    photo.reset();
+    assert_eq!(decoded(&saved(&photo, None, false)), source);
+}
+
+#[test]
+fn a_grey_picture_stored_as_colour_is_denoised_as_grey() {
+    let mut photo = open(&file(&ramp().grayscale().to_rgb8().into(), ImageFormat::Png));
+    assert_eq!(photo.info().channels, 1);
+    photo.write(photo.bounds(), &[0.2; 48 * 32]).unwrap();
+    assert_eq!(decoded(&saved(&photo, None, false)), RgbImage::from_pixel(48, 32, Rgb([51; 3])).into());
+}
+
+#[test]
+fn every_subsampling_and_scan_order_of_jpeg_is_read() {
+    use SamplingFactor::*;
+    for sampling in [F_1_1, F_2_1, F_1_2, F_2_2, F_4_1, F_4_2, F_1_4, F_2_4] {
+        for (progressive, restarts) in [(false, 0), (true, 0), (false, 3)] {
+            let source = jpeg(|encoder| {
+                encoder.set_sampling_factor(sampling);
+                encoder.set_progressive(progressive);
+                encoder.set_restart_interval(restarts);
+            });
+            assert!(difference(&decoded(&resaved(&source, OutputFormat::Png)), &ramp()) < 20, "{sampling:?}");
+        }
+    }
+}
+
+#[test]
+fn a_jpeg_subsampled_in_thirds_is_read() {
+    // No encoder here writes 3:1, so the scan is spelt out: three flat blocks of luma, and two of chroma.
+    let mut source = Vec::new();
+    let encoder = jpeg_encoder::Encoder::new(&mut source, 90);
+    encoder.encode(&[128; 8 * 8 * 3], 8, 8, jpeg_encoder::ColorType::Rgb).unwrap();
+    let frame = source.windows(2).position(|pair| pair == [0xFF, 0xC0]).unwrap();
+    (source[frame + 8], source[frame + 11]) = (24, 0x31);
+    let scan = source.windows(2).position(|pair| pair == [0xFF, 0xDA]).unwrap() + 14;
+    source.splice(scan.., [0b0010_1000, 0b1010_0010, 0b1000_0000, 0b0011_1111, 0xFF, 0xD9]);
+    assert_eq!(decoded(&resaved(&source, None)), RgbImage::from_pixel(24, 8, Rgb([128; 3])).into());
+}
+
+#[test]
+fn harmless_faults_in_a_jpeg_change_nothing() {
+    let clean = jpeg(|_| {});
+    let (body, end) = clean.split_at(clean.len() - 2);
+    let mut zeroed_scan_header = clean.clone();
+    zeroed_scan_header[clean.windows(2).position(|pair| pair == [0xFF, 0xDA]).unwrap() + 12] = 0;
+    let faulty = [
+        body.to_vec(),
+        [&clean[..20], b"stray bytes", &clean[20..]].concat(),
+        [body, &[0; 40], end].concat(),
+        [&clean[..], &[0; 500]].concat(),
+        zeroed_scan_header,
+    ];
+    for (index, source) in faulty.iter().enumerate() {
+        assert_eq!(resaved(source, None), resaved(&clean, None), "{index}");
+        assert_eq!(open(source).info().notices, []);
+    }
+}
+
+#[test]
+fn a_jpeg_is_saved_at_least_as_finely_as_it_came() {
+    let first_step = |file: &[u8]| file[file.windows(2).position(|pair| pair == [0xFF, 0xDB]).unwrap() + 5];
+    for (quality, step) in [(30, 2), (100, 1)] {
+        let source = jpeg(|encoder| encoder.set_quality(quality));
+        assert_eq!(first_step(&resaved(&source, None)), step);
+    }
+    assert!(difference(&decoded(&resaved(&jpeg(|_| {}), None)), &decoded(&jpeg(|_| {}))) <= 3);
+}
+
+#[test]
+fn palettes_colour_keys_and_small_depths_of_png_are_expanded() {
+    let expand = |kind, palette: &[u8], transparency: &[u8]| {
+        let mut source = Vec::new();
+        let mut encoder = png::Encoder::new(&mut source, 3, 1);
+        encoder.set_color(kind);
+        encoder.set_depth(png::BitDepth::Two);
+        if !palette.is_empty() {
+            encoder.set_palette(palette);
+        }
+        encoder.set_trns(transparency);
+        encoder.write_header().unwrap().write_image_data(&[0b0001_1000]).unwrap();
+        decoded(&resaved(&source, None)).into_bytes()
+    };
+    assert_eq!(expand(png::ColorType::Grayscale, &[], &[0, 1]), [0, 255, 85, 0, 170, 255]);
+    let colours = expand(png::ColorType::Indexed, &[1, 2, 3, 4, 5, 6, 7, 8, 9], &[0, 99]);
+    assert_eq!(colours, [1, 2, 3, 0, 4, 5, 6, 99, 7, 8, 9, 255]);
+    assert_eq!(expand(png::ColorType::Indexed, &[1, 1, 1, 4, 4, 4, 7, 7, 7], &[0]), [1, 0, 4, 255, 7, 255]);
+}
+
+#[test]
+fn a_gif_has_alpha_only_if_it_is_transparent() {
+    for (transparent, expected) in [(None, &[9, 8, 7, 1, 2, 3][..]), (Some(1), &[9, 8, 7, 255, 1, 2, 3, 0])] {
+        let mut encoder = gif::Encoder::new(Vec::new(), 2, 1, &[9, 8, 7, 1, 2, 3]).unwrap();
+        encoder.write_frame(&gif::Frame::from_indexed_pixels(2, 1, [0, 1], transparent)).unwrap();
+        let source = encoder.into_inner().unwrap();
+        assert_eq!(open(&source).info().format, Format::Gif);
+        assert_eq!(decoded(&resaved(&source, None)).as_bytes(), expected);
+    }
+}
+
+#[test]
+fn the_rarer_layouts_of_tiff_are_read() {
+    let read = |bits: &[u16], photometric, strip: &[u8], more| {
+        let source = tagged(&[page((2, 1), bits, photometric, strip, more)]);
+        (decoded(&resaved(&source, OutputFormat::Png)).into_bytes(), open(&source).info().notices)
+    };
+    let palette = Value::Shorts(vec![257, 2 * 257, 3 * 257, 4 * 257, 5 * 257, 6 * 257]);
+    assert_eq!(read(&[1], 3, &[0b1000_0000], vec![(320, palette)]).0, [2, 4, 6, 1, 3, 5]);
+    assert_eq!(read(&[4], 0, &[0x1F], vec![]).0, [238, 0], "white is zero");
+    assert_eq!(read(&[8, 8], 1, &[10, 20, 30, 40], vec![(338, short(2))]).0, [10, 20, 30, 40]);
+    assert_eq!(
+        read(&[8, 8], 1, &[10, 51, 30, 255], vec![(338, short(1))]).0,
+        [50, 51, 30, 255],
+        "premultiplied"
+    );
+    let selection = read(&[8; 4], 2, &[1, 2, 3, 4, 5, 6, 7, 8], vec![(338, short(0))]);
+    assert_eq!(selection, (vec![1, 2, 3, 5, 6, 7], vec![Notice::ExtraChannels]));
+}
+
+#[test]
+fn a_tiff_in_separate_tiled_planes_is_interleaved() {
+    // The tiles lie in a private tag, whose values come first in the file.
+    let tiles: Vec<_> = (0..3).flat_map(|plane| (0..=255).map(move |at: u8| at / 4 + 64 * plane)).collect();
+    let layout = [(256, 2), (257, 2), (258, 8), (262, 2), (277, 3), (284, 2), (322, 16), (323, 16)];
+    let mut tags = layout.map(|(tag, number)| (tag, short(number))).to_vec();
+    tags.extend([(324, Value::Shorts(vec![8, 264, 520])), (325, Value::Shorts(vec![256; 3]))]);
+    tags.push((1, Value::Bytes(tiles)));
+    let result = decoded(&resaved(&tagged(&[tags]), OutputFormat::Png));
+    assert_eq!(result.as_bytes(), [0, 64, 128, 0, 64, 128, 4, 68, 132, 4, 68, 132]);
+}
+
+#[test]
+fn saving_as_jpeg_names_what_it_costs() {
+    let losses = |kind| {
+        let photo = open(&file(&speckle(4, 4, kind, 1), ImageFormat::Png));
+        assert_eq!(photo.losses(SaveOptions::default()), []);
+        photo.losses(SaveOptions { format: Some(OutputFormat::Jpeg), ..SaveOptions::default() })
+    };
+    assert_eq!(losses(ColorType::Rgb8), []);
+    assert_eq!(losses(ColorType::Rgba16), [Notice::Transparency, Notice::Depth]);
+}
