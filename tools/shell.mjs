@@ -28,6 +28,11 @@ export const runTool = (name, ...args) => run(join(root, "node_modules/.bin", na
 
 /** What a program prints, or undefined if it is missing or fails. */
 export function output(program, ...args) {
-  const { status, stdout } = spawnSync(program, args, { cwd: root, env, encoding: "utf8" });
+  const { status, stdout } = spawnSync(program, args, {
+    cwd: root,
+    env,
+    encoding: "utf8",
+    maxBuffer: 1 << 26,
+  });
   return status === 0 ? stdout.trim() : undefined;
 }

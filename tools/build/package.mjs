@@ -4,6 +4,7 @@ import { rmSync, statSync } from "node:fs";
 import { basename, relative } from "node:path";
 import { build } from "rolldown";
 import { runTool } from "../shell.mjs";
+import { buildNotice } from "./notice.mjs";
 import { filesIn, step, write } from "./step.mjs";
 import { buildWasm } from "./wasm.mjs";
 
@@ -12,6 +13,7 @@ const transform = { target: "es2022" };
 
 export async function buildPackage({ quick }) {
   for (const name of modules) await buildWasm(name, { quick });
+  await buildNotice();
   writeAssetTables();
   for (const name of modules) await bundleWorker(name);
   for (const platform of ["node", "browser"]) {

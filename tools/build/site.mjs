@@ -5,6 +5,7 @@ import { relative, resolve } from "node:path";
 import { build as bundle } from "rolldown";
 import { build, mergeConfig } from "vite";
 import { formulas } from "./formulas.mjs";
+import { noticeFile } from "./notice.mjs";
 import { filesIn, fingerprint, step, write } from "./step.mjs";
 
 const embedScript = resolve("www/demos/index.ts");
@@ -20,11 +21,11 @@ const common = {
 };
 
 export async function buildSite({ quick }) {
-  const inputs = ["www", "LICENSE", "build/generated", "build/package", "tools/build", "package-lock.json"];
+  const inputs = ["www", "build/generated", "build/package", "tools/build", "package-lock.json"];
   await step("site", { inputs, outputs: ["dist"], variant: quick ? "quick" : "release" }, async () => {
     await buildPages();
-    const notices = ["LICENSE", ...filesIn("www").filter((file) => file.endsWith("NOTICE.md"))];
-    write("dist/NOTICE.txt", notices.map((file) => readFileSync(file, "utf8")).join("\n"));
+    // Vite has written the licences of the npm packages that it bundled.
+    write("dist/NOTICE.txt", `${readFileSync(noticeFile)}\n${readFileSync("dist/NOTICE.txt")}`);
     await buildServiceWorker();
     if (!quick) await buildOfflineEdition();
   });
@@ -40,7 +41,13 @@ async function buildPages() {
   const rolldownOptions = { input: [embedScript, ...pages], output: { entryFileNames } };
   await build(
     mergeConfig(common, {
-      build: { outDir: resolve("dist"), emptyOutDir: true, assetsInlineLimit: 0, rolldownOptions },
+      build: {
+        outDir: resolve("dist"),
+        emptyOutDir: true,
+        assetsInlineLimit: 0,
+        license: { fileName: "NOTICE.txt" },
+        rolldownOptions,
+      },
     }),
   );
 }

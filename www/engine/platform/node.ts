@@ -16,10 +16,16 @@ export async function readAsset(url: URL, name: string): Promise<Uint8Array<Arra
   }
 }
 
+/** The two things that a worker's script takes from a browser. */
+const preamble = `
+  globalThis.self = require("node:worker_threads").parentPort;
+  globalThis.ImageData = function (data, width) {
+    return { data, width, height: data.length / 4 / width, colorSpace: "srgb" };
+  };`;
+
 export function startThread(script: string, { onMessage, onFailure }: ThreadListeners): Thread {
   // The parent's flags, such as --input-type or --test, would change how the script is read.
-  const options = { eval: true, execArgv: [] };
-  const worker = new Worker(`globalThis.self = require("node:worker_threads").parentPort;${script}`, options);
+  const worker = new Worker(preamble + script, { eval: true, execArgv: [] });
   worker.on("message", onMessage);
   worker.on("error", (error) => onFailure(error.message));
   worker.on("exit", (code) => onFailure(`it exited with code ${code}`));
