@@ -66,3 +66,21 @@ test("a photo's worker ends with it, whether it succeeds, fails or is cancelled"
   await assert.rejects(denoiseFile(file, cancelled), { name: "AbortError" });
   assert.equal((await Promise.all(exits)).length, 3);
 });
+
+test("many files at once are opened three at a time, and a bad one stops no other", async () => {
+  const small = encodePng(noisyScene(16, 16, 1));
+  let [started, finished, most] = [0, 0, 0];
+  await denoiseFile(small);
+  process.on("worker", () => {
+    most = Math.max(most, ++started - finished);
+  });
+  const files = [small, small.subarray(0, 60), small, small, small, small, small];
+  const outcomes = await Promise.allSettled(
+    files.map((bytes) => denoiseFile(bytes).finally(() => finished++)),
+  );
+  assert.deepEqual(
+    outcomes.map(({ status }) => status === "fulfilled"),
+    files.map((bytes) => bytes === small),
+  );
+  assert.equal(most, 3);
+});

@@ -3,6 +3,7 @@
 import { cores } from "#platform";
 import type { Denoiser } from "#wasm/engine";
 import { loadModel } from "../assets.ts";
+import { Line } from "../line.ts";
 import { engineSlot, type Remote, resident } from "../workers/engines.ts";
 
 const defaultWorkers = 8;
@@ -10,9 +11,10 @@ const mostWorkers = 32;
 
 /** One worker, and the line of tasks that wait for it. */
 export class Lane {
+  /** Tiles wait here rather than in the worker, so that a cancelled run leaves no backlog. */
+  readonly line = new Line();
   readonly #slot = engineSlot();
   readonly #denoisers = new WeakMap<Uint8Array, () => Promise<Remote<Denoiser>>>();
-  #line: Promise<unknown> = Promise.resolve();
 
   /** The worker's denoiser for the bytes of a model, by default those of the photo prior. */
   async denoiser(model?: Uint8Array): Promise<Remote<Denoiser>> {
@@ -24,16 +26,8 @@ export class Lane {
     this.#denoisers.set(key, denoiser);
     return denoiser();
   }
-
-  /** Tasks wait here rather than in the worker, so that a cancelled run leaves no backlog. */
-  whenFree<Result>(task: () => Promise<Result>): Promise<Result> {
-    const result = this.#line.then(task);
-    this.#line = result.then(ignore, ignore);
-    return result;
-  }
 }
 
-const ignore = () => {};
 const pool: Lane[] = [];
 
 /** The first `count` lanes, which all photos share. A lane starts its worker only when it is used. */

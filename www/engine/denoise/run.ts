@@ -61,7 +61,7 @@ export async function denoiseSurface(
 
     let pixelsDone = 0;
     async function work(lane: Lane): Promise<void> {
-      const finished = await lane.whenFree(() => denoiseNext(lane));
+      const finished = await lane.line.join(() => denoiseNext(lane));
       if (!finished || stopped) return;
       const [{ target }, clean] = finished;
       await Promise.all([work(lane), store(target, clean)]);

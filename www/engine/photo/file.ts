@@ -2,6 +2,7 @@
 
 import { checkOptions, type Options, oneOf, optionRules, type Rule } from "../denoise/options.ts";
 import { unlessAborted } from "../denoise/run.ts";
+import { Line } from "../line.ts";
 import { openPhoto, type SaveOptions, warmUp } from "./session.ts";
 
 export interface FileOptions extends Options, SaveOptions {
@@ -16,9 +17,17 @@ const rules: Record<keyof FileOptions, Rule> = {
   onNotice: optionRules.onProgress,
 };
 
+/** However many calls overlap, three photos are open at most: enough to keep the pool busy between codecs. */
+const lines = [new Line(), new Line(), new Line()];
+
 /** Removes the noise from a photo file, keeping its size, depth, orientation, transparency and metadata. */
 export async function denoiseFile(file: Uint8Array | Blob, options: FileOptions = {}): Promise<Uint8Array> {
   checkOptions(options, rules);
+  const shortest = lines.reduce((best, line) => (line.length < best.length ? line : best));
+  return unlessAborted(options.signal, () => shortest.join(() => clean(file, options)));
+}
+
+async function clean(file: Uint8Array | Blob, options: FileOptions): Promise<Uint8Array> {
   const { signal, model, format, removeLocation, onNotice = console.warn } = options;
   warmUp(model);
   const photo = await openPhoto(file, { signal, model });
