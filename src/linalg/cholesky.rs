@@ -1,7 +1,7 @@
 //! The Cholesky factorisation in `f32`. A mixture needs hundreds at a time, too many for nalgebra's.
 
 use super::substitution::{ROW_BLOCK, Substitution};
-use super::{Matrix, TILE, Tile, add_scaled, dot, multiply_add};
+use super::{Matrix, Symmetric, TILE, Tile, add_scaled, dot, multiply_add};
 
 /// The lower-triangular `L` of a covariance `L Lᵀ`.
 ///
@@ -131,23 +131,7 @@ impl Cholesky {
 
     /// `(L Lᵀ)⁻¹`.
     pub fn inverse(&self) -> Matrix {
-        let (size, identity) = (self.size, Matrix::identity(self.size));
-        let (mut lower, mut solution) = (Matrix::zeros(size, size), Tile::empty(size));
-        let mut inverse = Matrix::zeros(size, size);
-        // A band of columns of L⁻¹ is zero above the diagonal, and meets only the bands before it.
-        for first in (0..size).step_by(TILE) {
-            let end = size.min(first + TILE);
-            let units = Tile::new(size, (first..end).map(|row| identity.row(row)));
-            self.whiten_tile(&units, &mut solution, &[f32::INFINITY; TILE]);
-            for row in first..size {
-                lower.row_mut(row)[first..end].copy_from_slice(&solution.row(row)[..end - first]);
-            }
-            let (left, right) =
-                (lower.view().block(first..size, first..end), lower.view().block(first..size, 0..end));
-            multiply_add(&mut inverse.data_mut()[first * size..], size, left.transposed(), right);
-        }
-        inverse.mirror_lower();
-        inverse
+        Symmetric::inverse_of(self).to_matrix()
     }
 
     /// `solution ← L⁻¹ right`, and the squared length of each result: its Mahalanobis distance.

@@ -9,6 +9,7 @@ mod lanes;
 mod matrix;
 mod product;
 mod substitution;
+mod symmetric;
 mod vector;
 
 pub use adam::Adam;
@@ -17,4 +18,5 @@ pub use eigen::Eigen;
 pub use matrix::{Matrix, View};
 pub use product::multiply_add;
 pub use substitution::{TILE, Tile};
+pub use symmetric::Symmetric;
 pub use vector::{add_scaled, dot};

@@ -1,6 +1,10 @@
 //! The bindings to JavaScript. Each converts, calls the library once, and converts back.
 
 #[cfg(feature = "engine")]
+mod csm;
+#[cfg(feature = "engine")]
+mod csm_experiments;
+#[cfg(feature = "engine")]
 mod denoise;
 #[cfg(feature = "engine")]
 mod inspect;

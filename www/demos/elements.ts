@@ -1,5 +1,6 @@
 /** The demos, each as the import that defines its element, `<patchprior-NAME>`. */
 export const elements: Record<string, () => Promise<unknown>> = {
   denoise: () => import("./denoise/element.ts"),
+  csm: () => import("./csm/element.ts"),
   mixture: () => import("./mixture/element.ts"),
 };

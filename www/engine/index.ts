@@ -1,5 +1,6 @@
 // The public interface of the npm package, the same in a browser and in Node.
 
+export { type Cell, type Chain, type Csm, loadCsm, type State, type StimulusOptions } from "./csm/csm.ts";
 export { denoise, type Image } from "./denoise/image.ts";
 export type { Options } from "./denoise/options.ts";
 export { denoiseFile, type FileOptions } from "./photo/file.ts";

@@ -5,6 +5,7 @@ mod images;
 mod output;
 mod progress;
 mod train;
+mod van_hateren;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;

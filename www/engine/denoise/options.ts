@@ -1,5 +1,7 @@
 // The options of `denoise`, and their types checked at the edge. Rust checks the ranges of the settings.
 
+import { moved } from "../workers/connection.ts";
+
 export interface Options {
   /** The standard deviation of known white noise, from 0 to 255. Left out, the noise is estimated. */
   sigma?: number;
@@ -34,6 +36,10 @@ export const count: Rule = [
   (value) => Number.isInteger(value) && (value as number) >= 1 && (value as number) < 2 ** 31,
   "a whole number, 1 or more",
 ];
+export const whole: Rule = [
+  (value) => Number.isSafeInteger(value) && (value as number) >= 0,
+  "a whole number, 0 or more",
+];
 export const bytes: Rule = [(value) => value instanceof Uint8Array, "a Uint8Array"];
 const number: Rule = [(value) => typeof value === "number", "a number"];
 
@@ -63,6 +69,12 @@ export function checkOptions(options: object, rules: Record<string, Rule>): void
     }
     if (value !== undefined) check(name, value, rules[name]);
   }
+}
+
+/** A checked copy to send to a worker. Make it before any waiting, so that the caller may reuse the array at once. */
+export function copyOf(name: string, values: Float32Array): Float32Array {
+  check(name, values, [(value) => value instanceof Float32Array, "a Float32Array"]);
+  return moved(values.slice());
 }
 
 function describe(value: unknown): string {

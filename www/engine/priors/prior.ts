@@ -1,8 +1,7 @@
 // The priors of Zoran and Weiss: scoring, denoising and sampling grey patches.
 
 import { loadModel } from "../assets.ts";
-import { check, checkOptions, count, type Rule } from "../denoise/options.ts";
-import { moved } from "../workers/connection.ts";
+import { check, checkOptions, copyOf, count, type Rule, whole } from "../denoise/options.ts";
 import { resident } from "../workers/engines.ts";
 import { type PriorKind, priorKinds } from "./kinds.ts";
 
@@ -35,11 +34,6 @@ const source: Rule = [
   (value) => value instanceof Uint8Array || names.includes(value as string),
   `the bytes of a model file, or a kind (${priorKinds.join(", ")}) followed by -8 or -16`,
 ];
-const floats: Rule = [(value) => value instanceof Float32Array, "a Float32Array"];
-const whole: Rule = [
-  (value) => Number.isSafeInteger(value) && (value as number) >= 0,
-  "a whole number, 0 or more",
-];
 const level: Rule = [
   (value) => typeof value === "number" && value >= 0 && value <= 255,
   "a number from 0 to 255",
@@ -57,13 +51,13 @@ export async function loadPrior(name: string | Uint8Array): Promise<Prior> {
     exact: await prior.isExact(),
 
     async logLikelihood(patches, annealing = {}) {
-      const copy = copyOf(patches);
+      const copy = copyOf("patches", patches);
       checkOptions(annealing, { steps: count, particles: count, seed: whole });
       return (await open()).logLikelihood(copy, annealing);
     },
 
     async denoise(patches, sigma) {
-      const copy = copyOf(patches);
+      const copy = copyOf("patches", patches);
       check("sigma", sigma, level);
       return (await open()).denoise(copy, sigma);
     },
@@ -74,10 +68,4 @@ export async function loadPrior(name: string | Uint8Array): Promise<Prior> {
       return (await open()).sample(count, seed);
     },
   };
-}
-
-/** Made before any waiting, so that the caller may reuse the array at once. */
-function copyOf(patches: Float32Array): Float32Array {
-  check("patches", patches, floats);
-  return moved(patches.slice());
 }

@@ -1,5 +1,6 @@
 //! `patchprior train`: one module for each family of models, and the options that they share.
 
+mod csm;
 mod gmm;
 mod grey;
 mod prior;
@@ -41,6 +42,8 @@ pub enum Model {
     Photo(photo::Options),
     /// The denoiser's noise estimator, from clean photos
     Noise(noise::Options),
+    /// The Component Scale Mixture, from ordinary images or van Hateren's .iml and .imc files
+    Csm(csm::Options),
 }
 
 pub fn run(model: Model) -> Result<()> {
@@ -57,6 +60,7 @@ pub fn run(model: Model) -> Result<()> {
         Model::DeadLeaves(options) => prior::run(Kind::DeadLeaves, options),
         Model::Photo(options) => photo::run(options),
         Model::Noise(options) => noise::run(options),
+        Model::Csm(options) => csm::run(options),
     }
 }
 

@@ -1,0 +1,118 @@
+//! `patchprior train csm`: the Component Scale Mixture, with its filters and its control.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use clap::builder::RangedU64ValueParser;
+use image::ImageFormat;
+use indicatif::ProgressBar;
+use patchprior::csm::learning::{self, Progress, Settings};
+use patchprior::csm::{Advantage, Cell, Csm, SIDE};
+use patchprior::{Image, Rect, parallel};
+
+use super::Common;
+use crate::images::{self, Channels};
+use crate::{progress, van_hateren};
+
+/// One scene in this many is held out, starting with the first.
+const HELD_OUT_EVERY: usize = 6;
+/// Cut from each side of every image: van Hateren's have two blank columns there.
+const MARGIN: usize = 2;
+
+#[derive(Args)]
+pub struct Options {
+    #[command(flatten)]
+    common: Common,
+    /// The number of filters
+    #[arg(long, default_value_t = Settings::default().cells, value_parser = up_to(512))]
+    cells: usize,
+    /// The number of covariance components
+    #[arg(long, default_value_t = Settings::default().components, value_parser = up_to(32))]
+    components: usize,
+    /// Rounds of sparse coding
+    #[arg(long, default_value_t = Settings::default().rounds, value_parser = up_to(100_000))]
+    rounds: usize,
+    /// Steps of generalised EM
+    #[arg(long, default_value_t = Settings::default().steps, value_parser = up_to(100_000))]
+    steps: usize,
+    /// Patches in a step of EM. Sparse coding takes 16 times as many, and the final test 4 times
+    #[arg(long, default_value_t = Settings::default().batch, value_parser = up_to(1024))]
+    batch: usize,
+}
+
+fn up_to(most: u64) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=most)
+}
+
+pub fn run(options: Options) -> Result<()> {
+    let Options { common, cells, components, rounds, steps, batch } = options;
+    common.check_output()?;
+    let (training, held_out) = load(&common.images)?;
+    eprintln!("Training on {} images, with {} held out", training.len(), held_out.len());
+    let settings = Settings { cells, components, rounds, steps, batch, seed: common.seed };
+    let mut bar = ProgressBar::hidden();
+    let csm = learning::train(training, held_out, settings, |Progress { stage, step, steps, summary }| {
+        if bar.prefix() != stage {
+            bar = progress::bar(stage, steps);
+        }
+        bar.set_position(step as u64);
+        if !summary.is_empty() && (step % 20 == 0 || step == steps) {
+            progress::log(&bar, &format!("{stage} {step}/{steps}: {summary}"));
+        }
+    })?;
+    drop(bar);
+    summarise(&csm);
+    common.save(&csm.to_file(&common.provenance()))
+}
+
+/// The training images and the held-out ones. Files of one name show one scene, so they stay together.
+fn load(folder: &Path) -> Result<(Vec<Image>, Vec<Image>)> {
+    let mut paths = images::files(folder)?;
+    paths.retain(|path| van_hateren::has_extension(path) || ImageFormat::from_path(path).is_ok());
+    let loaded = parallel::map(paths.len(), |index| match &paths[index] {
+        path if van_hateren::has_extension(path) => van_hateren::load(path),
+        path => images::load(path, Channels::Grey),
+    });
+    let mut named = Vec::new();
+    for (path, image) in paths.iter().zip(loaded) {
+        let image = image?;
+        let [width, height] = [image.width, image.height].map(|length| length.saturating_sub(2 * MARGIN));
+        if width.min(height) >= SIDE {
+            named.push((path.file_stem(), image.crop(Rect { x: MARGIN, y: MARGIN, width, height })));
+        }
+    }
+    let scenes: BTreeSet<_> = named.iter().map(|image| image.0).collect();
+    let least = SIDE + 2 * MARGIN;
+    ensure!(
+        scenes.len() >= 2,
+        "{} needs two differently named images of at least {least}x{least} pixels: one is held out",
+        folder.display()
+    );
+    let held_out_scenes: BTreeSet<_> = scenes.into_iter().step_by(HELD_OUT_EVERY).collect();
+    let (mut training, mut held_out) = (Vec::new(), Vec::new());
+    for (scene, image) in named {
+        if held_out_scenes.contains(&scene) { &mut held_out } else { &mut training }.push(image);
+    }
+    Ok((training, held_out))
+}
+
+fn summarise(csm: &Csm) {
+    let cells = csm.cells();
+    let median = |measure: fn(&Cell) -> f32| {
+        let mut values: Vec<f32> = cells.iter().map(measure).collect();
+        *values.select_nth_unstable_by(cells.len() / 2, f32::total_cmp).1
+    };
+    println!(
+        "Filters: median radius {:.1} pixels, median orientation selectivity {:.2}, condition number {:.1}",
+        median(|cell| cell.radius),
+        median(|cell| cell.selectivity),
+        csm.model.filters.condition_number()
+    );
+    let Advantage { mean, error, wins, patches } = csm.history.advantage;
+    println!(
+        "Held-out likelihood less a Gaussian scale mixture's: {mean:.1} ± {error:.1} nats per patch, \
+         and higher on {wins} of {patches} patches"
+    );
+}

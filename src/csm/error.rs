@@ -1,0 +1,25 @@
+//! Why the model refuses an input.
+
+use super::posterior::LARGEST_CONTRAST;
+
+/// Each message says what would be accepted.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum CsmError {
+    #[error("The stimulus has {found} values, but the model takes {expected}: one for each pixel.")]
+    Length { found: usize, expected: usize },
+    #[error("The stimulus holds NaN or infinity. Every value must be finite.")]
+    NotFinite,
+    #[error(
+        "The stimulus has a contrast of {0:.1e}, above the limit of {LARGEST_CONTRAST:e}. \
+         Scale it down: natural patches have about 1."
+    )]
+    TooStrong(f32),
+    #[error("The picture must be a square of at least 24 x 24 grey values from 0 to 1.")]
+    Picture,
+    #[error("There is no cell {found}. The model's cells are numbered from 0 to {last}.")]
+    NoSuchCell { found: usize, last: usize },
+    #[error("This state does not fit the model. Use one that a chain of the same model returned.")]
+    ForeignState,
+    #[error("The images are too flat to learn from. Use photographs with texture.")]
+    FlatImages,
+}

@@ -1,0 +1,46 @@
+//! The variance of responses falls with contrast (Churchland and others 2010).
+
+use serde::Serialize;
+
+use super::moments::Moments;
+use crate::csm::stimuli::{grating, with_contrast};
+use crate::csm::{Cell, CsmError, Model};
+use crate::random::seeded;
+
+const SWEEPS: usize = 40;
+
+/// Responses to one cell's best grating, with the pixel noise that the model expects.
+#[derive(Clone, Debug, Serialize)]
+pub struct Variability {
+    /// The variance of the potential, averaged over all cells.
+    pub all: f32,
+    /// The variance of the cell that the grating drives.
+    pub driven: f32,
+    /// The potential after each sweep of a cell that it does not drive: the nearest one at right angles.
+    pub trace: Vec<f32>,
+}
+
+impl Variability {
+    pub fn measure(model: &Model, cell: usize, contrast: f32, seed: u64) -> Result<Self, CsmError> {
+        let aim = model.cell(cell)?;
+        let (mut stimulus, idle) = (with_contrast(grating(&aim), contrast), crossing_cell(model, &aim));
+        model.add_noise(&mut stimulus, &mut seeded(!seed));
+        let mut moments = Moments::new(model, &stimulus, seed)?;
+        let sweep = |_| {
+            moments.sweep();
+            moments.chain.state().v[idle]
+        };
+        let (trace, covariance) = ((0..SWEEPS).map(sweep).collect(), moments.covariance());
+        let all = (0..covariance.rows()).map(|i| covariance[(i, i)]).sum::<f32>() / covariance.rows() as f32;
+        Ok(Self { all, driven: covariance[(cell, cell)], trace })
+    }
+}
+
+fn crossing_cell(model: &Model, aim: &Cell) -> usize {
+    let misfit = |cell: Cell| {
+        let alignment = (cell.orientation - aim.orientation).to_radians().cos().abs();
+        (cell.x - aim.x).hypot(cell.y - aim.y) + 20.0 * alignment
+    };
+    let misfits = model.filters.pixels.iter_rows().map(|filter| misfit(Cell::of(filter)));
+    misfits.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |best| best.0)
+}

@@ -1,0 +1,140 @@
+//! The paper's generalised EM: sample each patch's posterior, then take one gradient step on every `U_k`.
+//!
+//! The paper's gradient, averaged exactly over `v`, is `h_k U_k G` for each sample of `g` and `z`.
+
+use std::sync::Arc;
+
+use rand::RngExt;
+
+use crate::csm::laplace::Laplace;
+use crate::csm::posterior::{Point, Posterior};
+use crate::csm::{Component, Filters, Model};
+use crate::linalg::{Adam, Matrix, Symmetric};
+use crate::parallel;
+use crate::random::{Generator, stream};
+
+/// Added to each `U_kᵀ U_k`. Learning makes them singular, and the Gibbs sampler must invert their sum.
+const FLOOR: f32 = 0.01;
+/// Adam's largest rate. It rises over the first part of learning, then falls to zero.
+const RATE: f32 = 0.004;
+const WARM_UP: f32 = 0.05;
+
+/// The model whose components have these `U_k`.
+pub(super) fn model(filters: &Arc<Filters>, roots: &[Matrix]) -> Model {
+    let component =
+        |root: &Matrix| Component::new(Symmetric::new(&root.transposed().times(root).plus_diagonal(FLOOR)));
+    Model::new(filters.clone(), roots.iter().map(component).collect())
+}
+
+pub(super) struct GeneralisedEm {
+    roots: Vec<Matrix>,
+    optimisers: Vec<Adam>,
+    model: Model,
+}
+
+impl GeneralisedEm {
+    pub fn new(filters: &Arc<Filters>, roots: Vec<Matrix>) -> Self {
+        let optimisers = roots.iter().map(|root| Adam::new(root.data().len())).collect();
+        Self { model: model(filters, &roots), roots, optimisers }
+    }
+
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// One step on a batch of stimuli, when the share `done` of learning is over.
+    pub fn step(&mut self, stimuli: &Matrix, done: f32, generator: &mut Generator) {
+        let seed = generator.random();
+        let parts = parallel::map_chunks(stimuli.rows(), 32, |rows| {
+            let mut statistics = Statistics::new(&self.model);
+            for row in rows {
+                let posterior =
+                    Posterior::new(&self.model, stimuli.row(row)).expect("it is a whitened patch");
+                statistics.add(&Laplace::fit(&posterior).sample(&posterior, &mut stream(seed, row as u64)));
+            }
+            statistics
+        });
+        let statistics = parts.into_iter().reduce(Statistics::merge).expect("the batch is not empty");
+        let rate = RATE * (done / WARM_UP).min(1.0 - done);
+        for (k, (root, optimiser)) in self.roots.iter_mut().zip(&mut self.optimisers).enumerate() {
+            let gradient = statistics.gradient(k, root);
+            optimiser.ascend(root.data_mut(), gradient.data(), rate);
+        }
+        self.model = model(&self.model.filters, &self.roots);
+    }
+}
+
+/// For each component, the sum of `h_k G` over samples.
+struct Statistics(Vec<Symmetric>);
+
+impl Statistics {
+    fn new(model: &Model) -> Self {
+        Self(vec![Symmetric::zeros(model.cell_count()); model.components.len()])
+    }
+
+    fn add(&mut self, sample: &Point) {
+        let sensitivity = sample.sensitivity();
+        self.0
+            .iter_mut()
+            .zip(&sample.weights)
+            .for_each(|(sum, &weight)| sum.add_scaled(weight, &sensitivity));
+    }
+
+    fn merge(mut self, other: Self) -> Self {
+        self.0.iter_mut().zip(&other.0).for_each(|(sum, other)| sum.add_scaled(1.0, other));
+        self
+    }
+
+    fn gradient(&self, k: usize, root: &Matrix) -> Matrix {
+        root.times(&self.0[k].to_matrix())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::csm::learning::{likelihoods, mean};
+    use crate::csm::toy;
+    use crate::random::{normal, normal_matrix, seeded};
+
+    #[test]
+    fn the_gradient_matches_finite_differences() {
+        let (truth, generator) = (toy::model(7, 2), &mut seeded(1));
+        let (stimulus, position) = (toy::scene(&truth, generator).1, vec![-0.5, -1.5, 0.3]);
+        let roots = [normal_matrix(7, 7, generator), normal_matrix(7, 7, generator)];
+        let posterior = |roots: &[Matrix]| Posterior::new(&model(&truth.filters, roots), &stimulus).unwrap();
+        let mut statistics = Statistics::new(&truth);
+        statistics.add(&posterior(&roots).at(position.clone()));
+        for (k, entry) in (0..2).flat_map(|k| (0..49).map(move |entry| (k, entry))) {
+            let moved = |by: f32| {
+                let mut roots = roots.clone();
+                roots[k].data_mut()[entry] += by;
+                posterior(&roots).at(position.clone()).log_density
+            };
+            let expected = (moved(0.01) - moved(-0.01)) / 0.02;
+            assert!((f64::from(statistics.gradient(k, &roots[k]).data()[entry]) - expected).abs() < 1e-3);
+        }
+    }
+
+    #[test]
+    fn it_separates_the_components_and_nears_the_likelihood_of_the_truth() {
+        let (truth, generator) = (toy::model(12, 2), &mut seeded(1));
+        let draw =
+            |count, generator: &mut _| Matrix::stack(14, (0..count).map(|_| toy::scene(&truth, generator).1));
+        let held_out = draw(1000, generator);
+        let score = |model: &Model| mean(&likelihoods(model, &held_out, 16, 1));
+        let mut root = || Matrix::from_fn(12, 12, |i, j| 2.0 * f32::from(i == j) + 0.05 * normal(generator));
+        let mut em = GeneralisedEm::new(&truth.filters, vec![root(), root()]);
+        let start = score(em.model());
+        assert!(
+            em.model().component_distance() < 0.05 && start < score(&truth) - 0.5,
+            "{start}, {}",
+            score(&truth)
+        );
+        for step in 0..1500 {
+            em.step(&draw(32, generator), step as f32 / 1500.0, generator);
+        }
+        assert!(score(em.model()) > score(&truth) - 0.1, "{start} to {}", score(em.model()));
+        assert!((em.model().component_distance() - truth.component_distance()).abs() < 0.1);
+    }
+}

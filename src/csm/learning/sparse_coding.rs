@@ -1,0 +1,120 @@
+//! Olshausen and Field's sparse coding (1996): filters that rebuild each patch from a few of them.
+//!
+//! It minimises `½ |x - A b|² + λ |b|₁` over codes `b` and unit-length filters `A`, in turn.
+
+use crate::csm::whitener::normalise_rows;
+use crate::linalg::{Eigen, Matrix, add_scaled, dot};
+use crate::parallel;
+use crate::random::{Generator, normal_matrix};
+
+/// `λ`, for patches of unit variance.
+const PENALTY: f32 = 0.8;
+const CODING_STEPS: usize = 10;
+
+pub(super) struct SparseCoding {
+    /// One filter in each row, as many as a patch has dimensions.
+    filters: Matrix,
+}
+
+impl SparseCoding {
+    /// Starts from a random rotation.
+    pub fn new(count: usize, generator: &mut Generator) -> Self {
+        let random = normal_matrix(count, count, generator);
+        Self { filters: Eigen::new(&random.times(random.transposed())).vectors }
+    }
+
+    pub fn filters(&self) -> &Matrix {
+        &self.filters
+    }
+
+    /// One round on whitened patches, when the share `done` of learning is over. Returns their mean cost.
+    pub fn step(&mut self, mut patches: Matrix, done: f32) -> f32 {
+        let count = self.filters.rows();
+        // At one contrast, every patch has the same say. Contrast is for `z` to explain.
+        normalise_rows(&mut patches);
+        let patches = patches.map(|value| value * (count as f32).sqrt());
+        let lasso = Lasso::new(&self.filters);
+        let parts = parallel::map_chunks(patches.rows(), 256, |rows| {
+            let patches = patches.select(rows);
+            let codes = lasso.solve(&patches);
+            let residuals = patches.zip_map(&codes.times(&self.filters), |patch, rebuilt| patch - rebuilt);
+            let sparsity = PENALTY * codes.data().iter().map(|code| code.abs()).sum::<f32>();
+            let cost = 0.5 * dot(residuals.data(), residuals.data()) + sparsity;
+            (codes.transposed().times(&residuals), dot(codes.data(), codes.data()), cost)
+        });
+        // The Hebbian rule, each code times the residual, at a rate that falls to average out the batches.
+        let activity = parts.iter().map(|part| part.1).sum::<f32>() / count as f32;
+        let rate = (3.0 * (1.0 - done)).min(1.5) / activity.max(f32::EPSILON);
+        parts.iter().for_each(|part| add_scaled(self.filters.data_mut(), rate, part.0.data()));
+        normalise_rows(&mut self.filters);
+        parts.iter().map(|part| part.2).sum::<f32>() / patches.rows() as f32
+    }
+}
+
+/// The codes for fixed filters, by accelerated soft thresholding (Beck and Teboulle 2009).
+struct Lasso {
+    /// With `η` the step size: `η A`, `I - η AᵀA` and `η λ`.
+    drive: Matrix,
+    recurrence: Matrix,
+    threshold: f32,
+}
+
+impl Lasso {
+    fn new(filters: &Matrix) -> Self {
+        let gram = filters.times(filters.transposed());
+        let mut axis = Matrix::from_fn(1, gram.rows(), |_, column| 1.0 + column as f32);
+        for _ in 0..20 {
+            normalise_rows(&mut axis);
+            axis = axis.times(&gram);
+        }
+        let step = dot(axis.data(), axis.data()).sqrt().recip();
+        Self {
+            drive: filters.transposed().to_matrix().map(|entry| step * entry),
+            recurrence: gram.map(|entry| -step * entry).plus_diagonal(1.0),
+            threshold: step * PENALTY,
+        }
+    }
+
+    fn solve(&self, patches: &Matrix) -> Matrix {
+        let shrink = |value: f32| value - value.clamp(-self.threshold, self.threshold);
+        let drive = patches.times(&self.drive);
+        let mut codes = drive.map(shrink);
+        let mut ahead = codes.clone();
+        for step in 1..CODING_STEPS {
+            let next = ahead.times(&self.recurrence).zip_map(&drive, |kept, drive| shrink(kept + drive));
+            let momentum = step as f32 / (step as f32 + 3.0);
+            ahead = next.zip_map(&codes, |next, last| next + momentum * (next - last));
+            codes = next;
+        }
+        codes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::{laplace, normal, seeded};
+
+    #[test]
+    fn it_recovers_filters_that_are_not_orthogonal() {
+        let generator = &mut seeded(1);
+        let mut truth = Matrix::from_fn(12, 12, |i, j| f32::from(i == j) + 0.1 * normal(generator));
+        normalise_rows(&mut truth);
+        assert!(
+            truth
+                .times(truth.transposed())
+                .plus_diagonal(-1.0)
+                .data()
+                .iter()
+                .any(|cosine| cosine.abs() > 0.25)
+        );
+        let mut coding = SparseCoding::new(12, generator);
+        for round in 0..100 {
+            let codes = Matrix::from_fn(1000, 12, |_, _| laplace(generator).powi(3));
+            coding.step(codes.times(&truth), round as f32 / 100.0);
+        }
+        for cosines in truth.times(coding.filters().transposed()).iter_rows() {
+            assert!(cosines.iter().any(|cosine| cosine.abs() > 0.99), "{cosines:?}");
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! The distribution that a step drew from, as a curve to show.
+
+use serde::Serialize;
+
+use super::{Chain, Variable, gibbs};
+
+const POINTS: usize = 49;
+/// The curve reaches to where the log density has fallen by this much.
+const DEPTH: f64 = 6.0;
+
+/// The density of one variable given all the others.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Conditional {
+    /// Increasing values of the variable, around the chain's own.
+    pub values: Vec<f32>,
+    /// The probability density at each. The area under the curve is 1.
+    pub density: Vec<f32>,
+}
+
+impl Chain {
+    /// The conditional of the variable updated last. Of `v`, and after an HMC step, it is that of one `cell`.
+    ///
+    /// Panics if the model has no such cell.
+    pub fn conditional(&self, cell: usize) -> Conditional {
+        let state = self.state();
+        match self.updated() {
+            Variable::G(k) => of_positive(gibbs::strength_density(self.model(), state, k), state.g[k]),
+            Variable::Z => of_positive(gibbs::contrast_density(&self.posterior, state), state.z),
+            Variable::V | Variable::All => {
+                let point = self.point();
+                let (mean, variance) = (point.cell_mean()[cell], point.cell_covariance()[(cell, cell)]);
+                let log_density = |v: f64| -0.5 * (v - f64::from(mean)).powi(2) / f64::from(variance);
+                normalised(grid(&log_density, state.v[cell].into()).map(|v| (v, log_density(v))).collect())
+            }
+        }
+    }
+}
+
+/// From the density of a variable's logarithm to the density of the variable.
+fn of_positive(density_of_log: impl Fn(f64) -> f64, value: f32) -> Conditional {
+    let logs = grid(&density_of_log, f64::from(value).ln());
+    normalised(logs.map(|log| (log.exp(), density_of_log(log) - log)).collect())
+}
+
+/// Even steps across the peak on whose slopes `inside` lies.
+fn grid(log_density: &impl Fn(f64) -> f64, inside: f64) -> impl Iterator<Item = f64> {
+    let mut peak = log_density(inside);
+    let [low, high] = [-1.0, 1.0].map(|direction| {
+        let mut ends = (0..24).map(|step| inside + direction * 0.01 * 1.5_f64.powi(step));
+        let end = ends.find(|&end| {
+            let height = log_density(end);
+            peak = peak.max(height);
+            height < peak - DEPTH
+        });
+        end.unwrap_or(inside + direction)
+    });
+    (0..POINTS).map(move |index| low + (high - low) * index as f64 / (POINTS - 1) as f64)
+}
+
+fn normalised(mut curve: Vec<(f64, f64)>) -> Conditional {
+    let peak = curve.iter().fold(f64::MIN, |peak, point| peak.max(point.1));
+    curve.iter_mut().for_each(|point| point.1 = (point.1 - peak).exp());
+    let area: f64 =
+        curve.array_windows().map(|[left, right]| (right.0 - left.0) * (left.1 + right.1) / 2.0).sum();
+    let (values, density) =
+        curve.iter().map(|&(value, height)| (value as f32, (height / area) as f32)).unzip();
+    Conditional { values, density }
+}

@@ -1,0 +1,135 @@
+//! Gratings, plaids, contours and pictures, as 24 x 24 whitened pixels.
+
+use std::f32::consts::TAU;
+
+use serde::Deserialize;
+
+use super::whitener::take_logarithm;
+use super::{Cell, Csm, CsmError, PIXELS, SIDE};
+use crate::linalg::Matrix;
+
+/// Where ready-made stimuli are aimed: the middle of the patch, at a frequency that many cells prefer.
+const MIDDLE: Cell =
+    Cell { x: 11.5, y: 11.5, orientation: 0.0, frequency: 0.2, phase: 0.0, radius: 0.0, selectivity: 1.0 };
+/// The length of the gap in a contour, in pixels.
+const GAP: f32 = 8.0;
+/// The exponent that takes a display's grey values to intensities.
+const DISPLAY_GAMMA: f32 = 2.2;
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Pattern {
+    Grating,
+    /// Two gratings at right angles.
+    Plaid,
+    /// A line with a gap in the middle.
+    Contour,
+    /// A square of display grey values, 0 to 1. Its middle is whitened; a margin lets it turn cleanly.
+    Picture(Vec<f32>),
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Stimulus {
+    pub pattern: Pattern,
+    /// In degrees, anticlockwise. At 0 stripes are horizontal and a picture is upright.
+    pub orientation: f32,
+    /// The RMS of the pixels. A flat picture stays blank.
+    pub contrast: f32,
+}
+
+impl Stimulus {
+    pub fn render(&self, csm: &Csm) -> Result<Vec<f32>, CsmError> {
+        let aim = Cell { orientation: self.orientation, ..MIDDLE };
+        let pixels = match &self.pattern {
+            Pattern::Grating => grating(&aim),
+            Pattern::Plaid => plaid(&aim),
+            Pattern::Contour => with_gap(line(&aim), &aim),
+            Pattern::Picture(grey) => {
+                let mut patch = turned(grey, &aim)?;
+                patch.iter_mut().for_each(|value| *value = value.powf(DISPLAY_GAMMA));
+                take_logarithm(&mut patch);
+                csm.whitener.whiten(Matrix::new(1, PIXELS, patch)).into_data()
+            }
+        };
+        Ok(with_contrast(pixels, self.contrast))
+    }
+}
+
+/// The RMS of the pixels.
+pub fn contrast(stimulus: &[f32]) -> f32 {
+    (stimulus.iter().map(|&pixel| f64::from(pixel).powi(2)).sum::<f64>() / stimulus.len() as f64).sqrt()
+        as f32
+}
+
+/// Scales a pattern to a contrast, unless it is blank but for rounding.
+pub(super) fn with_contrast(mut pixels: Vec<f32>, wanted: f32) -> Vec<f32> {
+    let found = contrast(&pixels);
+    let gain = if found < 1e-4 { 0.0 } else { wanted / found };
+    pixels.iter_mut().for_each(|pixel| *pixel *= gain);
+    pixels
+}
+
+/// The grating with a cell's orientation, frequency and phase.
+pub(super) fn grating(aim: &Cell) -> Vec<f32> {
+    (0..PIXELS).map(|pixel| (TAU * aim.frequency * aim.offset(pixel).1 - aim.phase).cos()).collect()
+}
+
+fn plaid(aim: &Cell) -> Vec<f32> {
+    let crossing = grating(&Cell { orientation: aim.orientation + 90.0, ..*aim });
+    grating(aim).iter().zip(crossing).map(|(first, second)| first + second).collect()
+}
+
+/// A strip of that grating through the cell: a line as it looks once whitened.
+pub(super) fn line(aim: &Cell) -> Vec<f32> {
+    let envelope = |pixel| (-0.5 * (aim.offset(pixel).1 * aim.frequency / 0.4).powi(2)).exp();
+    grating(aim).into_iter().enumerate().map(|(pixel, value)| value * envelope(pixel)).collect()
+}
+
+pub(super) fn with_gap(mut line: Vec<f32>, aim: &Cell) -> Vec<f32> {
+    for (pixel, value) in line.iter_mut().enumerate() {
+        *value *= (aim.offset(pixel).0.abs() - GAP / 2.0 + 0.5).clamp(0.0, 1.0);
+    }
+    line
+}
+
+/// The middle of a square picture, turned by bilinear interpolation. Its edges are repeated as needed.
+fn turned(picture: &[f32], aim: &Cell) -> Result<Vec<f32>, CsmError> {
+    let side = picture.len().isqrt();
+    if side < SIDE || side * side != picture.len() || !picture.iter().all(|grey| (0.0..=1.0).contains(grey)) {
+        return Err(CsmError::Picture);
+    }
+    let neighbours = |offset: f32| {
+        let place = (offset + (side - 1) as f32 / 2.0).clamp(0.0, (side - 1) as f32);
+        [(place as usize, 1.0 - place.fract()), (place.ceil() as usize, place.fract())]
+    };
+    let pixels = (0..PIXELS).map(|pixel| {
+        let (right, down) = aim.offset(pixel);
+        let row =
+            |y: usize| neighbours(right).map(|(x, share)| share * picture[y * side + x]).iter().sum::<f32>();
+        neighbours(down).map(|(y, share)| share * row(y)).iter().sum()
+    });
+    Ok(pixels.collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn orientation_is_anticlockwise_for_stripes_and_pictures_alike() {
+        let rising = grating(&Cell { orientation: 45.0, ..MIDDLE });
+        assert!((rising[10 * SIDE + 3] - rising[9 * SIDE + 4]).abs() < 1e-5);
+        let bright_on_the_right: Vec<f32> = (0..PIXELS).map(|pixel| f32::from(pixel % SIDE >= 12)).collect();
+        assert_eq!(turned(&bright_on_the_right, &MIDDLE).unwrap(), bright_on_the_right);
+        let quarter = turned(&bright_on_the_right, &Cell { orientation: 90.0, ..MIDDLE }).unwrap();
+        assert!(quarter[5] > 0.99 && quarter[PIXELS - 5] < 0.01);
+        assert_eq!(turned(&[0.5; 600], &MIDDLE), Err(CsmError::Picture));
+    }
+
+    #[test]
+    fn a_contour_is_blank_in_its_gap_and_has_the_contrast_asked_for() {
+        let contour = with_contrast(with_gap(line(&MIDDLE), &MIDDLE), 0.7);
+        assert!((contrast(&contour) - 0.7).abs() < 1e-5);
+        assert!(contour[11 * SIDE + 8..][..8].iter().all(|&pixel| pixel == 0.0) && contour[11 * SIDE] > 1.0);
+    }
+}

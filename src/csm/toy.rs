@@ -1,0 +1,30 @@
+//! Small models for tests, with filters that are far from orthogonal and components that differ.
+
+use std::sync::Arc;
+
+use super::{Component, Filters, Model, State};
+use crate::linalg::{Matrix, Symmetric};
+use crate::random::{Generator, normal, seeded};
+
+/// A stimulus has two more pixels than the model has cells.
+pub fn model(cells: usize, components: usize) -> Model {
+    let generator = &mut seeded(7);
+    let spread = (cells as f32).sqrt().recip();
+    let filters =
+        Matrix::from_fn(cells, cells + 2, |i, j| f32::from(i == j) + 0.5 * spread * normal(generator));
+    let components = (0..components).map(|k| {
+        let gain = |cell| if cell % components == k { 3.0 } else { 0.3 };
+        let root = Matrix::from_fn(cells, cells, |cell, _| gain(cell) * spread * normal(generator));
+        Component::new(Symmetric::new(&root.times(root.transposed()).plus_diagonal(0.1)))
+    });
+    Model::new(Arc::new(Filters::new(filters, 0.5)), components.collect())
+}
+
+/// A draw of every hidden variable from the prior, and a stimulus that they caused.
+pub fn scene(model: &Model, generator: &mut Generator) -> (State, Vec<f32>) {
+    let g: Vec<f32> = model.components.iter().map(|_| model.strength.sample(generator)).collect();
+    let (v, z) = (model.sample_cells(&g, generator), model.contrast.sample(generator));
+    let mut stimulus = model.filters.percept(&v, z);
+    model.add_noise(&mut stimulus, generator);
+    (State { v, g, z, steps: 0 }, stimulus)
+}

@@ -1,0 +1,66 @@
+/** The latest step, explained: where it is in the sweep, its node, its conditional and its formula. */
+import { html, nothing } from "lit";
+import { componentCount } from "../fields.ts";
+import { curve, histogram } from "./curve.ts";
+import { graph } from "./graph.ts";
+import { type Lesson, lessons } from "./lessons.ts";
+import { type Moment, stepsPerSweep } from "./run.ts";
+
+type Story = { lesson: Lesson; title: string; chart?: unknown; note: string };
+
+const turns = ["v", ...Array.from({ length: componentCount }, (_, k) => `g${k + 1}`), "z"];
+
+/** `cell` is the one whose share of `v` is shown, from 0. `sweeping` tells of whole sweeps instead of the step. */
+export function stepCard(moment: Moment, cell: number, sweeping: boolean, playing: boolean) {
+  const { lesson, title, chart, note } = sweeping ? sweepsStory(moment, cell) : stepStory(moment, cell);
+  const { steps, updated } = moment.state;
+  const sweep = Math.ceil(steps / stepsPerSweep(moment.method));
+  const current = moment.before && !sweeping ? updated : "";
+  const turn = (name: string) =>
+    html`<li class=${name === current || current === "all" ? "current" : ""}><i>${name[0]}</i><sub>${name.slice(1)}</sub></li>`;
+  // Every lesson is laid out and all but one hidden, so that the card keeps its height from step to step.
+  const overlaid = (part: (lesson: Lesson) => unknown) =>
+    html`<div class="overlaid">${Object.values(lessons).map((one) => html`<div class=${one === lesson ? "" : "spare"}>${part(one)}</div>`)}</div>`;
+  return html`<div class="panel stack card">
+    <div class="heading" role="status" aria-live=${playing ? "off" : "polite"}>
+      <h2>${title}</h2><span class="caption numeric">${steps > 0 ? `Sweep ${sweep}` : nothing}</span>
+    </div>
+    <ol class="turns" aria-hidden="true">${turns.map(turn)}</ol>
+    ${graph(lesson.lit)} ${overlaid(({ words }) => html`<p>${words}</p>`)}
+    <figure>${chart ?? html`<div class="curve"></div>`}<figcaption>${note}</figcaption></figure>
+    ${overlaid(({ formula }) => html`<p class="formula">${formula}</p>`)}
+    <details open><summary>What the symbols mean</summary>${overlaid(({ symbols }) => symbols)}</details>
+  </div>`;
+}
+
+function sweepsStory({ sweeps, state }: Moment, cell: number): Story {
+  const name = `cell ${cell + 1}`;
+  const samples = sweeps.map(({ v }) => v[cell]);
+  const chart = samples.length > 0 ? curve(histogram(samples), { name, now: state.v[cell] }) : undefined;
+  return { lesson: lessons.sweeps, title: "Sweep after sweep", chart, note: `Every guess so far at ${name}` };
+}
+
+function stepStory({ state, before, conditional }: Moment, cell: number): Story {
+  if (!before) {
+    const [lesson, title] =
+      state.steps === 0 ? [lessons.start, "A first guess"] : [lessons.jump, "A new stimulus"];
+    return { lesson, title, note: "The next step’s choices will be drawn here" };
+  }
+  const chart = (name: string, read: (from: typeof state) => number) => ({
+    chart: conditional && curve(conditional, { name, now: read(state), was: read(before) }),
+    note: `How probable each value of ${name} is, given the rest`,
+  });
+  const ofCell = chart(`cell ${cell + 1}`, ({ v }) => v[cell]);
+  if (state.updated === "v") return { lesson: lessons.v, title: "Draw the cells", ...ofCell };
+  if (state.updated === "z")
+    return { lesson: lessons.z, title: "Draw the contrast", ...chart("z", ({ z }) => z) };
+  if (state.updated === "all") {
+    return {
+      lesson: lessons.all,
+      title: state.z === before.z ? "Move refused: draw the cells" : "Move everything",
+      ...ofCell,
+    };
+  }
+  const k = Number(state.updated.slice(1));
+  return { lesson: lessons.g, title: `Draw component ${k}`, ...chart(`strength ${k}`, ({ g }) => g[k - 1]) };
+}

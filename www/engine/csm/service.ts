@@ -1,0 +1,5 @@
+// The Component Scale Mixture, inside a worker.
+
+import { Csm } from "#wasm/engine";
+
+export const openCsm = (model: Uint8Array) => new Csm(model);
