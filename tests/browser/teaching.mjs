@@ -1,0 +1,58 @@
+// Opening the teaching figures, and reading what they show.
+
+import { readFile } from "node:fs/promises";
+import { expect } from "@playwright/test";
+
+export const settled = (figure) =>
+  expect(figure.locator("[aria-busy]")).toHaveAttribute("aria-busy", "false");
+
+/** Opens a demo's page. `requests` collects the addresses that it fetches. */
+export async function openFigure(page, demo, parameters = "") {
+  const requests = [];
+  page.on("request", (request) => requests.push(request.url()));
+  await page.goto(`${demo}.html?${parameters}`);
+  const figure = page.locator(`patchprior-${demo}`);
+  await figure.evaluate(async (element) => {
+    await customElements.whenDefined(element.localName);
+    await element.ready;
+  });
+  return { figure, requests };
+}
+
+/** The grey levels painted in each patch of the grid with this name. */
+export function levelsOf(figure, name) {
+  return figure
+    .getByRole("img", { name, exact: true })
+    .locator("canvas")
+    .evaluateAll((canvases) =>
+      canvases.map((canvas) => {
+        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+        return [...data.filter((_, index) => index % 4 === 0)];
+      }),
+    );
+}
+
+/** The detail of the first event of this name that follows `action`. */
+export async function eventAfter(figure, name, action) {
+  const waiting = await figure.evaluateHandle((element, name) => {
+    const detail = new Promise((resolve) => element.addEventListener(name, (event) => resolve(event.detail)));
+    return { detail };
+  }, `patchprior-${name}`);
+  await action();
+  return waiting.evaluate(({ detail }) => detail);
+}
+
+/** The path of the file that the button with this name downloads. */
+export async function downloadBy(figure, name) {
+  const download = figure.page().waitForEvent("download");
+  await figure.getByRole("button", { name, exact: true }).click();
+  return (await download).path();
+}
+
+export async function csvBy(figure, name) {
+  const text = await readFile(await downloadBy(figure, name), "utf8");
+  return text
+    .trim()
+    .split("\r\n")
+    .map((line) => line.split(","));
+}
