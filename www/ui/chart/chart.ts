@@ -20,7 +20,7 @@ export class Chart extends LitElement {
     }
     button:hover, button[aria-pressed="true"] { color: var(--ink); background: var(--line); }
     :focus-visible { outline: 2px solid var(--accent); }
-    ul { display: flex; flex-wrap: wrap; gap: 0 16px; margin: 0; padding: 0; list-style: none; color: var(--muted); }
+    ul { display: flex; flex-wrap: wrap; gap: 0 16px; margin: 0 0 4px; padding: 0; list-style: none; color: var(--muted); }
     li svg { margin-right: 6px; }
     .plot { color: var(--muted); contain: strict; }
     .plot svg { display: block; font: inherit; font-size: 12px; font-variant-numeric: tabular-nums; }

@@ -39,7 +39,7 @@ export function draw(spec: ChartSpec, width: number): Element {
     height: heightOf(spec),
     marginTop: MARGIN.top,
     marginBottom: MARGIN.bottom,
-    marginRight: 16,
+    marginRight: 22,
     ...layout,
   });
   // A strict content security policy forbids the style element; the chart's own sheet replaces it.
