@@ -3,4 +3,5 @@ export const elements: Record<string, () => Promise<unknown>> = {
   denoise: () => import("./denoise/element.ts"),
   csm: () => import("./csm/element.ts"),
   mixture: () => import("./mixture/element.ts"),
+  compare: () => import("./compare/element.ts"),
 };

@@ -1,0 +1,152 @@
+// <patchprior-mixture>, as a student would use it.
+
+import { readFile } from "node:fs/promises";
+import { expect, test } from "@playwright/test";
+import { loadPrior } from "patchprior";
+import { csvBy, downloadBy, eventAfter, levelsOf, openFigure, settled } from "./teaching.mjs";
+
+const sum = (values) => Array.from(values).reduce((total, value) => total + value, 0);
+const contrast = (levels) => Math.sqrt(sum(levels.map((level) => (level - 127.5) ** 2)) / levels.length);
+
+test("components are chosen by keyboard, and a link brings back the same samples", async ({ page }) => {
+  const { figure } = await openFigure(page, "mixture", "component=7");
+  const list = figure.getByRole("listbox");
+  await expect(list.getByRole("option")).toHaveCount(200);
+  await list.press("ArrowRight");
+  await expect(figure.getByRole("heading", { name: "Component 8" })).toBeVisible();
+  await settled(figure);
+  const first = await levelsOf(figure, "Samples");
+  expect(await levelsOf(figure, "Eigenvectors")).toHaveLength(63);
+
+  await figure.getByRole("button", { name: "Draw again" }).click();
+  await expect(page).toHaveURL(/seed=2&component=8/);
+  await settled(figure);
+  const second = await levelsOf(figure, "Samples");
+  expect(second).not.toEqual(first);
+  await page.reload();
+  await settled(figure);
+  expect(await levelsOf(figure, "Samples")).toEqual(second);
+
+  const [heading, ...rows] = await csvBy(figure, "CSV of Spectrum");
+  expect(heading).toEqual(["Series", "Eigenvector", "Standard deviation (grey levels)"]);
+  const spectrum = rows.map((row) => Number(row[2]));
+  expect(spectrum).toHaveLength(63);
+  expect(spectrum).toEqual(spectrum.toSorted((a, b) => b - a));
+});
+
+test("real patches and the mixture vary in contrast and one Gaussian does not, with no codec or 16x16 model fetched", async ({
+  page,
+}) => {
+  const { figure, requests } = await openFigure(page, "mixture", "view=samples&grid=16");
+  const spread = async (name) => {
+    const contrasts = (await levelsOf(figure, name)).map(contrast);
+    return contrasts[230] / contrasts[25];
+  };
+  expect(await spread("Real patches")).toBeGreaterThan(8);
+  expect(await spread("The mixture")).toBeGreaterThan(8);
+  expect(await spread("One Gaussian")).toBeLessThan(2.5);
+
+  await figure.getByRole("button", { name: "Dead leaves" }).click();
+  await expect(figure.getByRole("heading", { name: "Dead leaves" })).toBeVisible();
+  expect(requests.filter((url) => /photo.*\.wasm|-16.*\.safetensors/.test(url))).toEqual([]);
+
+  await figure.getByRole("button", { name: "Components" }).click();
+  await figure.getByRole("button", { name: "16×16" }).click();
+  await expect.poll(async () => (await levelsOf(figure, "Samples"))[255]?.length).toBe(256);
+});
+
+test("an edge keeps more than the sky, and surprises more", async ({ page }) => {
+  const { figure } = await openFigure(page, "mixture", "view=photo&layer=surprise");
+  await settled(figure);
+  const picture = figure.getByRole("slider", { name: "The patch to explain" });
+  const { width, height } = await picture.boundingBox();
+  const explain = (x, y) =>
+    eventAfter(figure, "explain", () => picture.hover({ position: { x: x * width, y: y * height } }));
+  const [sky, tripod] = [await explain(0.9, 0.05), await explain(0.57, 0.72)];
+  for (const { responsibilities, component } of [sky, tripod]) {
+    expect(sum(responsibilities)).toBeCloseTo(1, 4);
+    expect(responsibilities[component - 1]).toBe(Math.max(...responsibilities));
+  }
+  expect(sum(tripod.gains)).toBeGreaterThan(3 * sum(sky.gains));
+  expect(tripod.bits).toBeGreaterThan(sky.bits + 2);
+
+  const lightness = ({ left, top }) =>
+    picture
+      .locator("canvas")
+      .evaluate(
+        (canvas, [x, y]) => [...canvas.getContext("2d").getImageData(x, y, 1, 1).data],
+        [left + 4, top + 4],
+      );
+  expect(sum(await lightness(tripod))).toBeGreaterThan(sum(await lightness(sky)) + 100);
+  const moved = await eventAfter(figure, "explain", () => picture.press("ArrowRight"));
+  expect([moved.left, moved.top]).toEqual([tripod.left + 4, tripod.top]);
+});
+
+test("the sample photos are read exactly as the browser reads them, with no codec", async ({ page }) => {
+  const { figure, requests } = await openFigure(page, "mixture", "view=photo&sigma=0");
+  for (const [photo, file] of Object.entries({
+    astronaut: "astronaut",
+    cat: "chelsea",
+    coffee: "coffee",
+    camera: "camera",
+  })) {
+    await eventAfter(figure, "explain", () =>
+      figure.evaluate((element, photo) => element.set({ photo }), photo),
+    );
+    await settled(figure);
+    const png = (await readFile(`www/samples/${file}.png`)).toString("base64");
+    const same = await figure.locator("patchprior-spot canvas").evaluate(async (canvas, png) => {
+      const picture = await createImageBitmap(await (await fetch(`data:image/png;base64,${png}`)).blob());
+      const [width, height] = [picture.width, picture.height];
+      const reference = new OffscreenCanvas(width, height);
+      reference.getContext("2d").drawImage(picture, 0, 0);
+      const [ours, theirs] = [canvas, reference].map(
+        (source) => source.getContext("2d").getImageData(0, 0, width, height).data,
+      );
+      return ours.every((level, index) => level === theirs[index]);
+    }, png);
+    expect(same, photo).toBe(true);
+  }
+  expect(requests.filter((url) => /photo.*\.wasm/.test(url))).toEqual([]);
+});
+
+test("a mixture trained on your photo improves, downloads, and opens again", async ({ page }) => {
+  const { figure } = await openFigure(page, "mixture", "view=train&count=4");
+  const file = {
+    name: "<b>mine</b>.jpg",
+    mimeType: "image/jpeg",
+    buffer: await readFile("www/samples/coffee-noisy.jpg"),
+  };
+  const start = await eventAfter(figure, "step", () => figure.getByLabel("Open a photo").setInputFiles(file));
+  await expect(figure.getByText("<b>mine</b>.jpg, in grey")).toBeVisible();
+  const next = await eventAfter(figure, "step", () =>
+    figure.getByRole("button", { name: "Step", exact: true }).click(),
+  );
+  expect([start.steps, next.steps]).toEqual([0, 1]);
+  expect(next.bits).toBeGreaterThan(start.bits);
+
+  await figure.getByRole("button", { name: "Play" }).click();
+  await expect.poll(() => figure.evaluate(({ state }) => state.steps)).toBeGreaterThan(3);
+  await figure.getByRole("button", { name: "Pause" }).click();
+  await settled(figure);
+  const path = await downloadBy(figure, "Download model");
+  expect(await loadPrior(await readFile(path))).toMatchObject({ kind: "gmm", side: 8 });
+  await figure.getByLabel("Open a model").setInputFiles(path);
+  await expect(figure.getByRole("listbox").getByRole("option")).toHaveCount(4);
+  await figure.getByRole("button", { name: "Use the bundled one" }).click();
+  await expect(figure.getByRole("listbox").getByRole("option")).toHaveCount(200);
+});
+
+test("a wrong file or a failed download is explained, and the figure carries on", async ({ page }) => {
+  const { figure } = await openFigure(page, "mixture");
+  await figure.getByLabel("Open a model").setInputFiles("www/models/ica-8.safetensors");
+  await expect(figure.getByRole("alert")).toContainText('kind "ica", which has no components');
+  await figure.getByLabel("Open a model").setInputFiles("www/samples/camera.png");
+  await expect(figure.getByRole("alert")).toContainText("is not a model");
+
+  await page.route("**/dead-leaves-8*", (route) => route.abort(), { times: 1 });
+  await figure.getByRole("button", { name: "Dead leaves" }).click();
+  await expect(figure.getByRole("alert")).toContainText("Could not download");
+  await figure.getByRole("button", { name: "Try again" }).click();
+  await expect(figure.getByRole("heading", { name: "Dead leaves" })).toBeVisible();
+});
