@@ -15,6 +15,7 @@ pub const ROWS_PER_STRIP: u16 = 278;
 pub const STRIP_LENGTHS: u16 = 279;
 pub const X_RESOLUTION: u16 = 282;
 pub const Y_RESOLUTION: u16 = 283;
+pub const PLANAR_CONFIGURATION: u16 = 284;
 pub const RESOLUTION_UNIT: u16 = 296;
 pub const PREDICTOR: u16 = 317;
 pub const PALETTE: u16 = 320;

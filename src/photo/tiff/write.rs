@@ -13,6 +13,7 @@ use crate::photo::metadata::{Density, tag};
 use crate::photo::plane::Depth;
 
 const STRIP_SIZE: usize = 1 << 18;
+const INTERLEAVED: usize = 1;
 const HORIZONTAL_PREDICTOR: usize = 2;
 
 pub fn write(picture: &Picture, out: &mut dyn Write) -> io::Result<()> {
@@ -52,6 +53,7 @@ fn describe<'a>(picture: &'a Picture) -> Directory<'a> {
     page.set(tag::SAMPLES_PER_PIXEL, Kind::Short, &[picture.samples()]);
     page.set(tag::BITS_PER_SAMPLE, Kind::Short, &vec![8 * colour.depth as usize; picture.samples()]);
     page.set(tag::PHOTOMETRIC, Kind::Short, &[if colour.channels == 1 { BLACK_IS_ZERO } else { RGB }]);
+    page.set(tag::PLANAR_CONFIGURATION, Kind::Short, &[INTERLEAVED]);
     page.set(tag::COMPRESSION, Kind::Short, &[DEFLATE_COMPRESSION]);
     page.set(tag::PREDICTOR, Kind::Short, &[HORIZONTAL_PREDICTOR]);
     if alpha.is_some() {
@@ -67,10 +69,13 @@ fn describe<'a>(picture: &'a Picture) -> Directory<'a> {
     }
     let (iptc, others): (Vec<_>, Vec<_>) =
         metadata.resources.iter().partition(|resource| resource.id == photoshop::IPTC);
+    // By custom IPTC is stored as if it were 32-bit numbers.
+    let mut iptc: Vec<_> = iptc.iter().flat_map(|resource| &resource.data).copied().collect();
+    iptc.resize(iptc.len().next_multiple_of(4), 0);
     let blocks = [
         (tag::ICC_PROFILE, Kind::Undefined, metadata.profile.clone().unwrap_or_default()),
         (tag::XMP, Kind::Byte, metadata.xmp.clone().unwrap_or_default()),
-        (tag::IPTC, Kind::Undefined, iptc.iter().flat_map(|resource| &resource.data).copied().collect()),
+        (tag::IPTC, Kind::Long, iptc),
         (tag::PHOTOSHOP, Kind::Byte, others.into_iter().flat_map(Resource::to_bytes).collect()),
     ];
     for (tag, kind, bytes) in blocks.into_iter().filter(|(.., bytes)| !bytes.is_empty()) {
