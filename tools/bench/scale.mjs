@@ -2,7 +2,7 @@
 // Run on its own, after a build, it prints its tables. It reads /proc, and so needs Linux.
 
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
@@ -12,7 +12,7 @@ import { serve } from "../serve.mjs";
 import { largePhoto } from "./large-photo.mjs";
 
 /** A noisy PNG with alpha is the 8-bit file that needs the most memory. */
-export const photos = [
+const photos = [
   { width: 1264, height: 950, format: "jpeg" },
   { width: 4000, height: 3000, format: "jpeg" },
   { width: 8000, height: 6000, format: "png" },
@@ -22,7 +22,7 @@ const seriesLength = 50;
 const megabyte = 1e6;
 
 /** Opens and saves each photo in a new browser, and then the first of them fifty times in one. */
-export async function measureScale(chosen = photos) {
+export async function measure() {
   const [site, folder] = [await serve(), mkdtempSync(join(tmpdir(), "patchprior-"))];
   const write = (photo) => {
     const path = join(folder, `photo.${photo.format}`);
@@ -31,7 +31,7 @@ export async function measureScale(chosen = photos) {
   };
   try {
     const sizes = [];
-    for (const photo of chosen) {
+    for (const photo of photos) {
       const path = write(photo);
       const cost = await onPage(site.url, (denoise) => denoise(path));
       sizes.push({ ...photo, fileSize: statSync(path).size, ...cost });
@@ -42,7 +42,7 @@ export async function measureScale(chosen = photos) {
       while (costs.length < seriesLength) costs.push(await denoise(path));
       return costs;
     });
-    return { sizes, series };
+    return { sizes, series, workers: Math.min(availableParallelism(), 8) };
   } finally {
     await site.close();
     rmSync(folder, { recursive: true });
@@ -57,7 +57,8 @@ async function onPage(url, work) {
     const processes = async () => (await session.send("SystemInfo.getProcessInfo")).processInfo;
     const cpuSeconds = async () => sum((await processes()).map(({ cpuTime }) => cpuTime));
     const memory = (list) => sum(list.map(({ id }) => residentBytes(id)));
-    await sleep(1000);
+    // Chromium goes on loading parts of itself for a moment.
+    await sleep(5000);
     const emptyTab = memory(await processes());
 
     const save = async () => {
@@ -96,8 +97,7 @@ function residentBytes(id) {
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
-/** The results of `measureScale` as Markdown. */
-export function scaleTables({ sizes, series }) {
+export function report({ sizes, series, workers }) {
   const size = (bytes) => `${Math.round(bytes / megabyte)} MB`;
   const rows = sizes.map(({ width, height, format, fileSize, seconds, cpuSeconds, peak }) => {
     const megapixels = (width * height) / 1e6;
@@ -112,16 +112,19 @@ export function scaleTables({ sizes, series }) {
   });
   const tens = Array.from({ length: series.length / 10 }, (_, ten) => series.slice(10 * ten, 10 * ten + 10));
   return [
+    "## Large photos, and many",
+    `Each photo is opened and saved on the denoiser's page in Chromium, with its default settings and ${workers} workers. ` +
+      "Memory is that of all of Chromium's processes, less what they hold with an empty tab, so it includes the page " +
+      "itself. The limit is 16 bytes a pixel plus 200 MB.",
     table(["Photo", "File", "Open to saved", "CPU a megapixel", "Peak memory", "Limit"], rows),
     table(
-      ["Photos in a row", ...tens.map((_, ten) => `${10 * ten + 1}-${10 * ten + 10}`)],
+      ["1.2-megapixel photos in a row", ...tens.map((_, ten) => `${10 * ten + 1}-${10 * ten + 10}`)],
       [["Peak memory", ...tens.map((costs) => size(Math.max(...costs.map(({ peak }) => peak))))]],
     ),
-    "Memory is that of all of Chromium's processes, less what they hold with an empty tab.",
   ].join("\n\n");
 }
 
 const table = (heads, rows) =>
   [heads, heads.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) console.log(scaleTables(await measureScale()));
+if (process.argv[1] === fileURLToPath(import.meta.url)) console.log(report(await measure()));
