@@ -75,19 +75,22 @@ impl Denoiser {
         Ok(to_value(&Noise { sigma: model.sigma(), slight: model.is_slight(), model })?)
     }
 
-    /// `noise` is the `model` of an estimate.
+    /// `noise` is the `model` of an estimate. The result is written over the start of `pixels`.
     #[wasm_bindgen(js_name = denoiseTile)]
     pub fn denoise_tile(
         &self,
-        source: Vec<f32>,
+        pixels: Float32Array,
         channels: usize,
         #[wasm_bindgen(unchecked_param_type = "Tile")] tile: JsValue,
         noise: JsValue,
         #[wasm_bindgen(unchecked_param_type = "Settings")] settings: JsValue,
-    ) -> Result<Vec<f32>, JsError> {
+    ) -> Result<Float32Array, JsError> {
         let tile: Tile = from_value(tile)?;
-        let source = window(tile.source, source, channels);
-        Ok(self.0.denoise_tile(&source, tile, &from_value(noise)?, &from_value(settings)?)?.data)
+        let source = window(tile.source, pixels.to_vec(), channels);
+        let clean = self.0.denoise_tile(&source, tile, &from_value(noise)?, &from_value(settings)?)?.data;
+        let result = pixels.subarray(0, clean.len() as u32);
+        result.copy_from(&clean);
+        Ok(result)
     }
 }
 

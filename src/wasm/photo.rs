@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::panic;
 
-use js_sys::{Reflect, Uint8Array};
+use js_sys::{Float32Array, Reflect, Uint8Array, Uint8ClampedArray};
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::{from_value, to_value};
 use wasm_bindgen::prelude::*;
@@ -73,11 +73,20 @@ impl Photo {
         Ok(to_value(&self.0.info())?)
     }
 
+    /// The pixels come in `spare`, if it is large enough.
     pub fn read(
         &self,
         #[wasm_bindgen(unchecked_param_type = "Rect")] rect: JsValue,
-    ) -> Result<Vec<f32>, JsValue> {
-        Ok(self.0.read(from_value(rect)?)?.data)
+        spare: Option<Float32Array>,
+    ) -> Result<Float32Array, JsValue> {
+        let values = self.0.read(from_value(rect)?)?.data;
+        let length = values.len() as u32;
+        let pixels = match spare.filter(|spare| spare.length() >= length) {
+            Some(spare) => spare.subarray(0, length),
+            None => Float32Array::new_with_length(length),
+        };
+        pixels.copy_from(&values);
+        Ok(pixels)
     }
 
     pub fn write(
@@ -92,16 +101,19 @@ impl Photo {
         self.0.reset();
     }
 
+    /// The pixels come in `spare`, if it has their size.
     pub fn render(
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "View")] view: JsValue,
         #[wasm_bindgen(unchecked_param_type = "Layer")] layer: JsValue,
+        spare: Option<Uint8ClampedArray>,
     ) -> Result<ImageData, JsValue> {
         let view: View = from_value(view)?;
         let rgba = self.0.render(view, from_value(layer)?)?;
-        // A copy, as an `ImageData` made from a slice would be a window on memory about to be freed.
-        let rgba = js_sys::Uint8ClampedArray::from(&rgba[..]);
-        ImageData::new_with_js_u8_clamped_array(&rgba, view.width as u32)
+        let spare = spare.filter(|spare| spare.length() as usize == rgba.len());
+        let pixels = spare.unwrap_or_else(|| Uint8ClampedArray::new_with_length(rgba.len() as u32));
+        pixels.copy_from(&rgba);
+        ImageData::new_with_js_u8_clamped_array(&pixels, view.width as u32)
     }
 
     pub fn crop(

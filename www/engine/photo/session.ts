@@ -116,9 +116,9 @@ export class Photo extends EventTarget {
       width: info.width,
       height: info.height,
       channels: info.channels,
-      read: (rect) => pixels.read(rect),
+      read: (rect) => worker.services.read(pixels, rect),
       write: async (rect, clean) => {
-        await pixels.write(rect, moved(clean));
+        await worker.services.write(pixels, rect, moved(clean));
         this.dispatchEvent(new CustomEvent("change", { detail: rect }));
       },
     };
@@ -154,8 +154,9 @@ export class Photo extends EventTarget {
     );
   }
 
-  render(layer: Layer, view: View): Promise<ImageData> {
-    return this.#pixels.render(view, layer);
+  /** `spare` is an earlier rendering that is no longer needed. It is emptied, and its memory used again. */
+  render(layer: Layer, view: View, spare?: ImageData): Promise<ImageData> {
+    return this.#pixels.render(view, layer, spare && moved(spare.data));
   }
 
   /** The source as sRGB floats, for the teaching figures. */

@@ -3,9 +3,9 @@
 mod csm;
 mod gmm;
 mod grey;
-mod prior;
 mod noise;
 mod photo;
+mod prior;
 
 use std::path::PathBuf;
 

@@ -10,6 +10,7 @@ export class Picture {
   readonly #arrived: () => void;
   readonly #failed: (error: unknown) => void;
   #latest?: { bitmap: ImageBitmap; view: View };
+  #spare?: ImageData;
   #wanted?: { layer: Layer; view: View };
   #outdated = false;
   #busy = false;
@@ -58,7 +59,10 @@ export class Picture {
         this.#outdated = false;
         const { layer, view } = this.#wanted;
         const start = performance.now();
-        const bitmap = await createImageBitmap(await this.#photo.render(layer, view));
+        const spare = this.#spare;
+        this.#spare = undefined;
+        this.#spare = await this.#photo.render(layer, view, spare);
+        const bitmap = await createImageBitmap(this.#spare);
         this.#pause = Math.max(leastPause, pausePerRender * (performance.now() - start));
         this.#latest?.bitmap.close();
         this.#latest = { bitmap, view };
