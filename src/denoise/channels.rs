@@ -4,7 +4,6 @@
 //! with a third of the variance.
 
 use super::plane::{Area, Plane};
-use super::scales::halve;
 use crate::Image;
 
 const ROOT_6: f32 = 2.449_489_8;
@@ -46,10 +45,10 @@ impl Channels {
         Image { data: pixels.collect::<Vec<_>>().into_flattened(), width, height, channels: 3 }
     }
 
-    pub fn halved(&self) -> Self {
+    pub fn map(&self, change: impl Fn(&Plane) -> Plane) -> Self {
         Self {
-            luma: halve(&self.luma),
-            chroma: self.chroma.as_ref().map(|planes| planes.each_ref().map(halve)),
+            luma: change(&self.luma),
+            chroma: self.chroma.as_ref().map(|planes| planes.each_ref().map(change)),
         }
     }
 }

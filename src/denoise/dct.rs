@@ -1,7 +1,7 @@
 //! The orthonormal 8x8 cosine transform, in which stationary noise is nearly uncorrelated.
 //!
-//! Coefficients are ordered by parity class: sixteen that are even both ways, then those odd across,
-//! odd down, and odd both ways. Mirroring a patch only changes the signs of whole classes.
+//! Coefficients are ordered by parity class: sixteen that are even both ways, then those odd down,
+//! odd across, and odd both ways. Mirroring a patch only changes the signs of whole classes.
 
 use wide::bytemuck::{cast, cast_ref};
 use wide::f32x4;
@@ -18,7 +18,7 @@ pub const ZERO: Block = [f32x4::ZERO; SIZE / 4];
 
 /// The vertical and horizontal frequency of a coefficient, from 0 to 7.
 pub const fn frequency(index: usize) -> (usize, usize) {
-    (index / 4 % 4 * 2 + index / 32, index % 4 * 2 + index / 16 % 2)
+    (index % 4 * 2 + index / 16 % 2, index / 4 % 4 * 2 + index / 32)
 }
 
 #[inline]
@@ -40,8 +40,24 @@ pub fn inner(left: &Block, right: &Block) -> f32 {
     left.iter().zip(right).fold(f32x4::ZERO, |sum, (&left, &right)| sum + left * right).reduce_add()
 }
 
-/// The coefficients of the patch whose top left pixel is (x, y).
 #[inline]
+pub fn product(left: &Block, right: &Block) -> Block {
+    let mut product = *left;
+    product.iter_mut().zip(right).for_each(|(product, &right)| *product *= right);
+    product
+}
+
+#[inline]
+pub fn scaled(block: &Block, factor: f32) -> Block {
+    product(block, &[f32x4::splat(factor); SIZE / 4])
+}
+
+/// One over the sum of two variances.
+pub fn precision(signal: &Block, noise: &Block) -> Block {
+    std::array::from_fn(|at| 1.0 / (signal[at] + noise[at]))
+}
+
+/// The coefficients of the patch whose top left pixel is (x, y).
 pub fn of_patch(plane: &Plane, x: i32, y: i32) -> Block {
     let (start, stride) = (plane.offset(x, y), plane.area.width());
     let mut rows = [[0.0_f32; SIDE]; SIDE];
@@ -51,31 +67,25 @@ pub fn of_patch(plane: &Plane, x: i32, y: i32) -> Block {
     forward(&cast(rows))
 }
 
-#[inline]
-pub fn forward(pixels: &Block) -> Block {
-    let down = [0, 1].map(|half| transform(std::array::from_fn(|row| pixels[2 * row + half])));
-    let mut coefficients = ZERO;
-    for parity in 0..2 {
-        let [left, right] = [0, 1].map(|half| f32x4::transpose(down[half][parity]));
-        let across = transform(cast([left, right]));
-        coefficients[8 * parity..][..4].copy_from_slice(&f32x4::transpose(across[0]));
-        coefficients[8 * parity + 4..][..4].copy_from_slice(&f32x4::transpose(across[1]));
-    }
-    coefficients
+// These two spell out their steps, because closures over arrays are not reliably inlined in wasm.
+
+#[inline(always)]
+pub fn forward(p: &Block) -> Block {
+    let left = transform([p[0], p[2], p[4], p[6], p[8], p[10], p[12], p[14]]);
+    let right = transform([p[1], p[3], p[5], p[7], p[9], p[11], p[13], p[15]]);
+    let even_down = transform(cast([f32x4::transpose(left[0]), f32x4::transpose(right[0])]));
+    let odd_down = transform(cast([f32x4::transpose(left[1]), f32x4::transpose(right[1])]));
+    cast([even_down[0], odd_down[0], even_down[1], odd_down[1]])
 }
 
-#[inline]
+#[inline(always)]
 pub fn inverse(coefficients: &Block) -> Block {
-    let classes: &[[[f32x4; 4]; 2]; 2] = cast_ref(coefficients);
-    let across: [[[f32x4; 4]; 2]; 2] = classes.map(|pair| cast(restore(pair.map(f32x4::transpose))));
-    let mut pixels = ZERO;
-    for half in 0..2 {
-        let rows = restore([f32x4::transpose(across[0][half]), f32x4::transpose(across[1][half])]);
-        for (row, values) in rows.into_iter().enumerate() {
-            pixels[2 * row + half] = values;
-        }
-    }
-    pixels
+    let classes: &[[f32x4; 4]; 4] = cast_ref(coefficients);
+    let even_down: [[f32x4; 4]; 2] = cast(restore([classes[0], classes[2]]));
+    let odd_down: [[f32x4; 4]; 2] = cast(restore([classes[1], classes[3]]));
+    let l = restore([f32x4::transpose(even_down[0]), f32x4::transpose(odd_down[0])]);
+    let r = restore([f32x4::transpose(even_down[1]), f32x4::transpose(odd_down[1])]);
+    [l[0], r[0], l[1], r[1], l[2], r[2], l[3], r[3], l[4], r[4], l[5], r[5], l[6], r[6], l[7], r[7]]
 }
 
 /// Half the cosines of 1/16, 2/16, ... 7/16 of a half turn.

@@ -48,8 +48,8 @@ impl<const CHANNELS: usize> Overlap<CHANNELS> {
 
     /// Adds the coefficients of the noise in the patch at (x, y).
     #[inline]
-    pub fn add(&mut self, x: i32, y: i32, noise: [&Block; CHANNELS], weight: f32) {
-        let window = self.window.map(|window| window * weight);
+    pub fn add(&mut self, x: i32, y: i32, noise: &[Block; CHANNELS], weight: f32) {
+        let window = dct::scaled(&self.window, weight);
         for (sum, noise) in self.sums.iter_mut().zip(noise) {
             let pixels = dct::inverse(noise);
             add_patch(sum, x, y, |index| pixels[index] * window[index]);

@@ -8,11 +8,11 @@ use super::levels::Levels;
 use super::luma::Search;
 use super::noise::NoiseModel;
 use super::noise::spectrum::{CHROMA, LUMA};
-use super::overlap::PATCH_REACH;
+use super::overlap::{Lattice, PATCH_REACH};
 use super::plane::{Area, Plane};
 use super::prior::PhotoPrior;
 use super::recipe::{Recipe, Refinement};
-use super::scales::{SCALES, coarse_support, merge};
+use super::scales::{SCALES, coarse_support, halve, merge};
 use super::{Settings, chroma, groups, luma};
 
 /// The photo's share of the blend that a round of EPLL filters, and the noise which that is taken to have.
@@ -30,24 +30,26 @@ pub struct Pipeline {
 struct Scale {
     recipe: Recipe,
     luma: Levels<luma::Level>,
-    epll: Levels<luma::Level>,
+    luma_epll: Levels<luma::Level>,
     groups: Levels<[f32; SIZE]>,
     chroma: Levels<chroma::Level>,
+    chroma_epll: Levels<chroma::Level>,
 }
 
 impl Pipeline {
     pub fn new(noise: &NoiseModel, settings: &Settings, is_colour: bool) -> Self {
         let recipes = Recipe::for_scales(settings.quality, is_colour);
-        let strength = settings.strength;
+        let (strength, colour_strength) = (settings.strength, settings.strength * settings.colour_strength);
         let scales = std::array::from_fn(|scale| {
             let recipe = recipes[scale].clone();
             let first = if recipe.refinements.is_empty() { 1.0 } else { PILOT_NOISE };
             Scale {
                 recipe,
                 luma: Levels::new(noise, scale, LUMA, strength * first),
-                epll: Levels::new(noise, scale, LUMA, strength * EPLL_NOISE),
+                luma_epll: Levels::new(noise, scale, LUMA, strength * EPLL_NOISE),
                 groups: Levels::new(noise, scale, LUMA, strength),
-                chroma: Levels::new(noise, scale, CHROMA, strength * settings.colour_strength),
+                chroma: Levels::new(noise, scale, CHROMA, colour_strength),
+                chroma_epll: Levels::new(noise, scale, CHROMA, colour_strength * EPLL_NOISE),
             }
         });
         Self { scales }
@@ -62,7 +64,7 @@ impl Pipeline {
         if scale + 1 == SCALES {
             return self.scales[scale].filter(prior, noisy, area);
         }
-        let halved = noisy.halved();
+        let halved = noisy.map(halve);
         let support = coarse_support(area).within(halved.luma.area);
         let coarse = self.clean_from(scale + 1, prior, &halved, support);
         let fine = self.scales[scale].filter(prior, noisy, support.doubled().within(noisy.luma.area));
@@ -80,9 +82,21 @@ impl Scale {
         let Some(planes) = &noisy.chroma else {
             return Channels { luma: self.filter_luma(prior, &noisy.luma, area), chroma: None };
         };
-        let luma = self.filter_luma(prior, &noisy.luma, area.grown(PATCH_REACH));
-        let level = |brightness| self.chroma.at(brightness, |noise| chroma::Level::new(&prior.chroma, noise));
-        let chroma = chroma::filter(level, self.recipe.chroma, planes.each_ref(), &luma, area);
+        let mut reach = self.recipe.chroma_reach();
+        let luma = self.filter_luma(prior, &noisy.luma, area.grown(reach));
+        let mut chroma_pass = |levels: &Levels<chroma::Level>, lattice: Lattice, input: &[Plane; 2]| {
+            reach -= PATCH_REACH;
+            let level = |brightness| levels.at(brightness, |noise| chroma::Level::new(&prior.chroma, noise));
+            chroma::filter(level, lattice, input, &luma, area.grown(reach).within(luma.area))
+        };
+        let mut chroma = chroma_pass(&self.chroma, self.recipe.chroma, planes);
+        if let Some(lattice) = self.recipe.chroma_epll {
+            chroma = chroma_pass(
+                &self.chroma_epll,
+                lattice,
+                &[0, 1].map(|plane| epll_blend(&chroma[plane], &planes[plane])),
+            );
+        }
         Channels { luma: luma.over(area), chroma: Some(chroma) }
     }
 
@@ -99,9 +113,7 @@ impl Scale {
             let area = area.grown(reach).within(noisy.area);
             result = match refinement {
                 Refinement::Epll(search) => {
-                    let blend =
-                        result.zip(noisy, result.area, |clean, noisy| clean + EPLL_BLEND * (noisy - clean));
-                    mixture_pass(&self.epll, search, &blend, area)
+                    mixture_pass(&self.luma_epll, search, &epll_blend(&result, noisy), area)
                 }
                 Refinement::Groups(search) => groups::filter(
                     |brightness| self.groups.at(brightness, |noise| *noise),
@@ -114,4 +126,8 @@ impl Scale {
         }
         result
     }
+}
+
+fn epll_blend(clean: &Plane, noisy: &Plane) -> Plane {
+    clean.zip(noisy, clean.area, |clean, noisy| clean + EPLL_BLEND * (noisy - clean))
 }

@@ -30,6 +30,8 @@ pub struct Recipe {
     pub luma: Search,
     pub refinements: Vec<Refinement>,
     pub chroma: Lattice,
+    /// A round of EPLL on chroma.
+    pub chroma_epll: Option<Lattice>,
 }
 
 impl Recipe {
@@ -47,6 +49,7 @@ impl Recipe {
                     luma,
                     refinements: vec![],
                     chroma: Lattice { period: 17, shift: 4 },
+                    chroma_epll: None,
                 })
             }
             Quality::Best => {
@@ -57,9 +60,19 @@ impl Recipe {
                         [vec![groups(6, 16), groups(31, 16)], vec![groups(6, 16)], vec![epll]],
                     ),
                 };
-                passes.map(|refinements| Self { luma, refinements, chroma: Lattice { period: 8, shift: 3 } })
+                passes.map(|refinements| Self {
+                    luma,
+                    refinements,
+                    chroma: Lattice { period: 10, shift: 3 },
+                    chroma_epll: is_colour.then_some(Lattice { period: 10, shift: 7 }),
+                })
             }
         }
+    }
+
+    /// How far the chroma passes together look around a pixel.
+    pub fn chroma_reach(&self) -> i32 {
+        PATCH_REACH * (1 + i32::from(self.chroma_epll.is_some()))
     }
 
     /// How far the refinements together look around a pixel.
@@ -73,7 +86,7 @@ pub fn reach(quality: Quality) -> usize {
     let recipes = [false, true].map(|is_colour| Recipe::for_scales(quality, is_colour));
     let reach = recipes.iter().flat_map(|recipes| recipes.iter().enumerate()).map(|(scale, recipe)| {
         let merges: i32 = (0..=scale.min(SCALES - 2)).map(|finer| MERGE_REACH << finer).sum();
-        merges + ((2 * PATCH_REACH + recipe.refinement_reach()) << scale)
+        merges + ((PATCH_REACH + recipe.refinement_reach() + recipe.chroma_reach()) << scale)
     });
     reach.max().unwrap_or(0) as usize + HIDDEN_REACH
 }

@@ -46,6 +46,14 @@ pub fn merge(fine: &Plane, coarse: &Plane, area: Area) -> Plane {
     })
 }
 
+/// A smooth copy of twice the size.
+#[cfg(not(target_arch = "wasm32"))]
+pub fn double(coarse: &Plane) -> Plane {
+    let area = coarse.area.doubled();
+    // Merging again sharpens the blurred interpolation.
+    merge(&merge(&Plane::zeros(area), coarse, area), coarse, area)
+}
+
 /// A blurred interpolation, a quarter of a step from the third sample towards the second.
 #[inline]
 fn blend([a, b, c, d]: [f32; 4]) -> f32 {

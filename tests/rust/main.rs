@@ -2,3 +2,4 @@
 
 mod csm;
 mod photo;
+mod denoise;

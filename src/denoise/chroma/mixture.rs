@@ -7,6 +7,8 @@ use wide::bytemuck::cast;
 use wide::f32x4;
 
 use crate::denoise::dct::{self, Block, SIZE};
+use crate::denoise::diagonals::Diagonals;
+use crate::denoise::odds::cost;
 
 pub const COMPONENTS: usize = 32;
 
@@ -25,11 +27,12 @@ pub struct Component {
 
 /// The mixture under one noise spectrum.
 pub struct Level {
-    /// For each coefficient, every component's precision of w plus noise.
-    pub(super) precisions: [Lanes; SIZE],
+    /// Of w plus noise.
+    pub(super) diagonals: Diagonals,
     /// For each component, the share of w plus noise that is noise.
     pub(super) noise_shares: [Block; COMPONENTS],
-    pub(super) doubt: Lanes,
+    /// The share of the noise's variance that is left as doubt about the patch.
+    pub(super) doubts: [f32; COMPONENTS],
     pub(super) cost: Lanes,
     pub(super) shading: Lanes,
     pub(super) slope_variance: Lanes,
@@ -38,28 +41,20 @@ pub struct Level {
 impl Level {
     /// `noise` is the variance of each cosine coefficient, and is positive.
     pub fn new(components: &[Component; COMPONENTS], noise: &[f32; SIZE]) -> Self {
-        let each = |value: &dyn Fn(&Component) -> f32| -> Lanes { cast(components.each_ref().map(value)) };
-        let precisions: [Lanes; SIZE] =
-            std::array::from_fn(|at| each(&|component| 1.0 / (component.variances[at] + noise[at])));
-        let noise_share = |component: &Component| -> Block {
-            cast::<[f32; SIZE], _>(std::array::from_fn(|at| {
-                noise[at] / (component.variances[at] + noise[at])
-            }))
-        };
-        let mut cost = each(&|component| -2.0 * component.weight.ln());
-        for precisions in &precisions[1..] {
-            cost = std::array::from_fn(|lane| cost[lane] - precisions[lane].ln());
-        }
         let total_noise: f32 = noise.iter().sum();
+        let precisions =
+            components.each_ref().map(|component| dct::precision(&cast(component.variances), &cast(*noise)));
+        let noise_shares = precisions.each_ref().map(|precision| dct::product(precision, &cast(*noise)));
+        let each = |value: &dyn Fn(usize) -> f32| -> [f32; COMPONENTS] { std::array::from_fn(value) };
         Self {
-            precisions,
-            noise_shares: components.each_ref().map(noise_share),
-            doubt: each(&|component| {
-                (dct::inner(&noise_share(component), &cast(component.variances)) + noise[0]) / total_noise
+            diagonals: Diagonals::new(&precisions),
+            doubts: each(&|at| {
+                (dct::inner(&noise_shares[at], &cast(components[at].variances)) + noise[0]) / total_noise
             }),
-            cost,
-            shading: each(&|component| component.shading),
-            slope_variance: each(&|component| component.slope_variance),
+            noise_shares,
+            cost: cast(each(&|at| cost(components[at].weight, &precisions[at]))),
+            shading: cast(each(&|at| components[at].shading)),
+            slope_variance: cast(each(&|at| components[at].slope_variance)),
         }
     }
 }

@@ -3,7 +3,7 @@
 mod filter;
 mod mixture;
 
-pub use filter::filter;
 #[cfg(not(target_arch = "wasm32"))]
-pub use filter::{Posterior, shading};
+pub use filter::Guide;
+pub use filter::filter;
 pub use mixture::{COMPONENTS, Component, Level};

@@ -44,19 +44,22 @@ pub fn filter<'a>(
     let noisy = noisy.over(pilot.area);
     let mut matcher = Matcher::new(&pilot, search.radius);
     let mut overlap = Overlap::new(pilot.area);
+    let (mut guides, mut patches) = ([dct::ZERO; GROUP], [dct::ZERO; GROUP]);
     for (x, y) in search.lattice.corners(area.grown(search.radius)) {
         let corners = matcher.group(x, y);
-        let mut guides = corners.map(|(x, y)| dct::of_patch(&pilot, x, y));
-        let mut patches = corners.map(|(x, y)| dct::of_patch(&noisy, x, y));
-        let guide_means = guides.each_mut().map(dct::take_mean);
-        let means = patches.each_mut().map(dct::take_mean);
-        let freedom = wiener::keep_noise(&mut patches, &mut guides, &cast(*noise(guide_means[0])));
+        let (mut mean_noises, mut brightness) = ([0.0; GROUP], 0.0);
+        for (member, &(x, y)) in corners.iter().enumerate() {
+            (guides[member], patches[member]) = (dct::of_patch(&pilot, x, y), dct::of_patch(&noisy, x, y));
+            let pilot_mean = dct::take_mean(&mut guides[member]);
+            // Each patch keeps the pilot's mean.
+            mean_noises[member] = dct::take_mean(&mut patches[member]) - pilot_mean;
+            brightness += pilot_mean / GROUP as f32;
+        }
+        let freedom = wiener::keep_noise(&mut patches, &mut guides, &cast(*noise(brightness)));
         let weight = 1.0 / (1.0 + freedom).sqrt();
         for (member, &(x, y)) in corners.iter().enumerate() {
-            // Each patch keeps the pilot's mean.
-            let mean_noise = SIDE as f32 * (means[member] - guide_means[member]);
-            patches[member][0] += f32x4::from_array([mean_noise, 0.0, 0.0, 0.0]);
-            overlap.add(x, y, [&patches[member]], weight);
+            patches[member][0] += f32x4::from_array([SIDE as f32 * mean_noises[member], 0.0, 0.0, 0.0]);
+            overlap.add(x, y, std::array::from_ref(&patches[member]), weight);
         }
     }
     let [clean] = overlap.subtract_from([&noisy], area);

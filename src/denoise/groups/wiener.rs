@@ -7,7 +7,7 @@ use wide::bytemuck::{cast_slice, cast_slice_mut};
 use wide::f32x4;
 
 use super::GROUP;
-use crate::denoise::dct::{Block, SIZE};
+use crate::denoise::dct::{self, Block, SIZE};
 use crate::linalg::{View, multiply_add};
 
 type Group = [Block; GROUP];
@@ -43,14 +43,14 @@ pub fn keep_noise(patches: &mut Group, guides: &mut Group, noise: &Block) -> f32
     let mut mix = square(view(&square(view(patches), guides.transposed())), view(&inverse));
     mix.as_flattened_mut().iter_mut().for_each(|entries| *entries = -*entries);
     multiply_add(cast_slice_mut(patches), SIZE, view(&mix), guides);
-    scale(patches, &std::array::from_fn(|at| whitening[at] * noise[at]));
+    scale(patches, &dct::product(&whitening, noise));
 
     (0..GROUP).map(|member| (1.0 - GROUP as f32 * view(&inverse).at(member, member)).max(0.0)).sum()
 }
 
 fn scale(group: &mut Group, factors: &Block) {
     for member in group {
-        member.iter_mut().zip(factors).for_each(|(value, factor)| *value *= *factor);
+        *member = dct::product(member, factors);
     }
 }
 
@@ -73,7 +73,7 @@ fn invert(matrix: &mut Square, ridge: f32) {
         entries[pivot * (GROUP + 1)] = 1.0;
         let scaled = matrix[pivot].map(|entry| entry * (1.0 / (column[pivot] + ridge)));
         for (row, factor) in matrix.iter_mut().zip(column) {
-            *row = std::array::from_fn(|at| row[at] - scaled[at] * factor);
+            row.iter_mut().zip(&scaled).for_each(|(entry, &scaled)| *entry -= scaled * factor);
         }
         matrix[pivot] = scaled;
     }

@@ -3,13 +3,13 @@
 //! A patch is ranked against every family's diagonal, scored exactly against a shortlist, and
 //! Wiener-filtered by each member in proportion to its responsibility. Nothing is allocated per patch.
 
-use wide::bytemuck::{cast, cast_ref};
+use wide::bytemuck::{cast, cast_ref, cast_slice_mut};
 use wide::{f32x4, i32x4};
 
-use super::kernel::{UNIT, pack};
 use super::mixture::{Basis, mirror};
 use super::{Level, LumaMixture};
 use crate::denoise::dct::{self, Block};
+use crate::denoise::kernel::{UNIT, pack};
 use crate::denoise::odds::{NEGLIGIBLE, odds, smallest};
 use crate::denoise::overlap::{Lattice, Overlap, PATCH_REACH};
 use crate::denoise::plane::{Area, Plane};
@@ -37,7 +37,7 @@ pub fn filter<'a>(
         let mut patch = dct::of_patch(&noisy, x, y);
         let brightness = dct::take_mean(&mut patch);
         let (noise, doubt) = filter.noise_in(&patch, level(brightness));
-        overlap.add(x, y, [&noise], 1.0 / doubt.sqrt());
+        overlap.add(x, y, &[noise], 1.0 / doubt.sqrt());
     }
     let [clean] = overlap.subtract_from([&noisy], area);
     clean
@@ -120,38 +120,32 @@ impl<'a> PatchFilter<'a> {
                 doubt += share * family.doubt;
             }
         }
-        let noise: [i32x4; 16] = cast(noise);
-        (noise.map(|sum| sum.round_float() * (step / UNIT)), doubt / total)
+        let mut coefficients = dct::ZERO;
+        for (coefficient, sum) in coefficients.iter_mut().zip(noise.as_flattened()) {
+            *coefficient = sum.round_float() * (step / UNIT);
+        }
+        (coefficients, doubt / total)
     }
 
     /// Fills the shortlist with the families whose diagonals explain the patch best.
     fn shortlist(&mut self, patch: &Block, level: &Level) {
-        let energies: Block =
-            std::array::from_fn(|index| patch[index] * patch[index] * level.typical_precision[index]);
-        let step = energies.iter().sum::<f32x4>().reduce_add().max(1e-20) / UNIT;
-        let per_step = 1.0 / step;
-        let packed = pack(|index| energies[index] * per_step);
+        level.diagonals.weigh(patch, patch, &mut self.costs);
 
         // A cost carries its family's number in its low bits, so that a plain minimum finds both.
         const NUMBER: i32 = LumaMixture::MOST_FAMILIES as i32 - 1;
         let mut numbers = i32x4::from_array([0, 1, 2, 3]);
-        for (ranking, costs) in level.rankings.iter().zip(&mut self.costs) {
-            let sums = ranking.precision.times(&packed);
-            for quarter in 0..4 {
-                let cost = sums[quarter].round_float() * ranking.scale[quarter] * (step / UNIT)
-                    + ranking.cost[quarter];
-                costs[quarter] = cast(cast::<_, i32x4>(cost) & i32x4::splat(!NUMBER) | numbers);
-                numbers += i32x4::splat(4);
-            }
+        for (cost, &fixed) in self.costs.as_flattened_mut().iter_mut().zip(&level.diagonal_costs) {
+            *cost = cast(cast::<_, i32x4>(*cost + fixed) & i32x4::splat(!NUMBER) | numbers);
+            numbers += i32x4::splat(4);
         }
         for candidate in &mut self.candidates {
             let mut least = [f32x4::splat(f32::MAX); 4];
             for costs in &self.costs {
-                least = std::array::from_fn(|quarter| least[quarter].fast_min(costs[quarter]));
+                least.iter_mut().zip(costs).for_each(|(least, &cost)| *least = least.fast_min(cost));
             }
             let least = smallest(least[0].fast_min(least[1]).fast_min(least[2].fast_min(least[3])));
             candidate.family = ((least.to_bits() as i32 & NUMBER) as usize).min(level.families.len() - 1);
-            wide::bytemuck::cast_slice_mut(&mut self.costs)[candidate.family] = f32::MAX;
+            cast_slice_mut(&mut self.costs)[candidate.family] = f32::MAX;
         }
     }
 }

@@ -3,11 +3,14 @@
 //! Each stored component stands for a family of four: itself, mirrored across, down and both ways.
 //! One projection, split by parity class, scores all four (see [`mirror`]).
 
+use std::array::from_fn;
 use std::ops::{Add, Sub};
 
-use super::kernel::Panel;
-use crate::denoise::dct::SIZE;
-use crate::linalg::{Eigen, Matrix};
+use wide::bytemuck::cast;
+
+use crate::denoise::dct::{Block, SIZE};
+use crate::denoise::kernel::Panel;
+use crate::linalg::{Eigen, Matrix, dot};
 
 /// The members of a family.
 pub const MIRRORS: usize = 4;
@@ -34,7 +37,7 @@ impl Family {
     /// From the covariance of the cosine coefficients, of which the DC's row and column are ignored.
     pub fn new(weight: f32, covariance: &Matrix) -> Self {
         let Eigen { values, vectors } = Eigen::new(&covariance.view().block(1..SIZE, 1..SIZE).to_matrix());
-        let eigenvalues = std::array::from_fn(|rank| values.get(rank).map_or(0.0, |value| value.max(0.0)));
+        let eigenvalues = from_fn(|rank| values.get(rank).map_or(0.0, |value| value.max(0.0)));
         let eigenvectors = Matrix::from_fn(SIZE, SIZE, |rank, coefficient| {
             if rank < SIZE - 1 && coefficient > 0 { vectors[(rank, coefficient - 1)] } else { 0.0 }
         });
@@ -42,22 +45,41 @@ impl Family {
     }
 }
 
-/// A family's eigenvectors, laid out for the kernel.
+/// A family, laid out for the filter.
 pub(super) struct Basis {
     /// From a class's 16 coefficients to 64 eigenvectors, in four panels.
     pub analysis: [[Panel<8>; 4]; 4],
     /// From 64 eigenvectors to a class's 16 coefficients.
     pub synthesis: [Panel<32>; 4],
+    /// For each cosine coefficient, its square in every eigenvector.
+    pub squares: [Block; SIZE],
+    /// The variance of each cosine coefficient.
+    pub diagonal: Block,
+}
+
+impl Basis {
+    fn new(Family { eigenvalues, eigenvectors, .. }: &Family) -> Self {
+        let mut squares: [[f32; SIZE]; SIZE] =
+            from_fn(|coefficient| from_fn(|rank| eigenvectors[(rank, coefficient)].powi(2)));
+        // The DC has no share in any eigenvector, so it stands in for the last and keeps that invertible.
+        squares[0][SIZE - 1] = 1.0;
+        Self {
+            analysis: from_fn(|class| {
+                from_fn(|panel| {
+                    Panel::new(|row, column| eigenvectors[(16 * panel + row, 16 * class + column)])
+                })
+            }),
+            synthesis: from_fn(|class| Panel::new(|row, column| eigenvectors[(column, 16 * class + row)])),
+            squares: cast(squares),
+            diagonal: cast(squares.map(|squares| dot(&squares, eigenvalues))),
+        }
+    }
 }
 
 /// The mixture, ready to filter.
 pub struct LumaMixture {
     pub families: Vec<Family>,
     pub(super) bases: Vec<Basis>,
-    /// The variance of each cosine coefficient: one row for each family.
-    pub(super) diagonals: Matrix,
-    /// The squared entries of every eigenvector, one in each row.
-    pub(super) squares: Matrix,
 }
 
 impl LumaMixture {
@@ -66,22 +88,6 @@ impl LumaMixture {
 
     pub fn new(families: Vec<Family>) -> Self {
         assert!((1..=Self::MOST_FAMILIES).contains(&families.len()));
-        let bases = families.iter().map(|Family { eigenvectors, .. }| Basis {
-            analysis: std::array::from_fn(|class| {
-                std::array::from_fn(|panel| {
-                    Panel::new(|row, column| eigenvectors[(16 * panel + row, 16 * class + column)])
-                })
-            }),
-            synthesis: std::array::from_fn(|class| {
-                Panel::new(|row, column| eigenvectors[(column, 16 * class + row)])
-            }),
-        });
-        let entries = families.iter().flat_map(|family| family.eigenvectors.data());
-        let squares = Matrix::new(families.len() * SIZE, SIZE, entries.map(|entry| entry * entry).collect());
-        let diagonals = Matrix::from_fn(families.len(), SIZE, |family, coefficient| {
-            let eigenvalues = families[family].eigenvalues.iter().enumerate();
-            eigenvalues.map(|(rank, value)| value * squares[(family * SIZE + rank, coefficient)]).sum()
-        });
-        Self { bases: bases.collect(), families, diagonals, squares }
+        Self { bases: families.iter().map(Basis::new).collect(), families }
     }
 }

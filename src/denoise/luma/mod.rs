@@ -1,7 +1,6 @@
 //! The prior over brightness patches, and the filter that it implies.
 
 mod filter;
-mod kernel;
 mod level;
 mod mixture;
 

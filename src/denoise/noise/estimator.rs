@@ -4,7 +4,8 @@ use super::features::{FEATURES, Features, expand};
 use super::model::{NoiseModel, TONES};
 use super::network::Network;
 use super::samples::{RANGES, measure};
-use super::spectrum::{self, BANDS, CHROMA, Spectrum};
+use super::spectrum::{self, BANDS, CHROMA, LUMA, Spectrum};
+use super::white;
 use crate::Image;
 use crate::denoise::scales::SCALES;
 use crate::linalg::{Matrix, add_scaled};
@@ -21,8 +22,8 @@ pub const OUTPUTS: usize = WHITE_VARIANCE + 1;
 const FEWEST_PATCHES: usize = 4;
 
 /// See [`with_margin`].
-const MARGIN: f32 = 1.4;
-const WHITE_SHARE: f32 = 0.07;
+const MARGIN: f32 = 0.6;
+const WHITE_MARGIN: f32 = 0.1;
 
 /// Finds the noise in a photo.
 pub struct NoiseEstimator {
@@ -54,11 +55,8 @@ impl NoiseEstimator {
         let outputs = self.network.predict(&rows);
         let overall = average(&outputs, counts.map(|count| count as f32));
         if overall[IS_WHITE] > 0.5 {
-            return NoiseModel::white(
-                255.0 * (expand(overall[WHITE_VARIANCE]) * channels as f32).sqrt(),
-                channels,
-                windows,
-            );
+            let sigma = 255.0 * (expand(overall[WHITE_VARIANCE]) * channels as f32).sqrt();
+            return NoiseModel::white(white::refine(sigma, windows), channels, windows);
         }
         let spectra = (0..TONES).map(|tone| {
             let centre = (tone as f32 + 0.5) * RANGES as f32 / TONES as f32 - 0.5;
@@ -90,9 +88,16 @@ fn spectrum_of(outputs: &[f32; OUTPUTS]) -> Spectrum {
     spectrum
 }
 
-/// Camera noise is patchier than a Gaussian of its spectrum, and JPEG leaves stray high frequencies, so
-/// filtering for exactly that spectrum would leave some in.
-fn with_margin(spectrum: Spectrum) -> Spectrum {
+/// Correlated noise is patchier than a Gaussian of its spectrum, and JPEG leaves stray high frequencies,
+/// so filtering for exactly that spectrum would leave some in. The whiter the noise, the less is added.
+fn with_margin(mut spectrum: Spectrum) -> Spectrum {
+    for kind in [LUMA, CHROMA] {
+        let finest = spectrum[0][kind];
+        let correlation = (1.0 - 2.0 * finest[BANDS - 2] / finest[1].max(f32::MIN_POSITIVE)).max(0.0);
+        for bands in spectrum.iter_mut().map(|kinds| &mut kinds[kind]) {
+            *bands =
+                bands.map(|variance| variance + correlation * (MARGIN * variance + WHITE_MARGIN * bands[1]));
+        }
+    }
     spectrum
-        .map(|kinds| kinds.map(|bands| bands.map(|variance| MARGIN * (variance + WHITE_SHARE * bands[1]))))
 }

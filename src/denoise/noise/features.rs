@@ -40,9 +40,6 @@ impl Features {
             telling
         });
         let whole = summary(&sorted);
-        let brightness =
-            sorted[0].iter().map(|sample| sample.brightness).sum::<f32>() / sorted[0].len().max(1) as f32;
-
         let (mut rows, mut counts) = (Vec::with_capacity(RANGES * FEATURES), [0; RANGES]);
         for (range, count) in counts.iter_mut().enumerate() {
             let own = sorted.each_ref().map(|samples| {
@@ -52,16 +49,17 @@ impl Features {
             rows.extend(&whole);
             rows.extend(summary(&own));
             let share = *count as f32 / sorted[0].len().max(1) as f32;
-            rows.extend([
-                4.0 * (range as f32 + 0.5) / RANGES as f32,
-                4.0 * brightness.clamp(0.0, 1.0),
-                2.0 * share.sqrt(),
-            ]);
+            rows.extend([4.0 * brightness(&own[0]), 4.0 * brightness(&sorted[0]), 2.0 * share.sqrt()]);
         }
         // Centred, for the network's sake.
         rows.iter_mut().for_each(|feature| *feature -= 1.0);
         Self { rows: Matrix::new(RANGES, FEATURES, rows), counts }
     }
+}
+
+fn brightness(samples: &[&Sample]) -> f32 {
+    (samples.iter().map(|sample| sample.brightness).sum::<f32>() / samples.len().max(1) as f32)
+        .clamp(0.0, 1.0)
 }
 
 fn summary(sorted: &[Vec<&Sample>; SCALES]) -> Vec<f32> {

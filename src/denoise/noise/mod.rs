@@ -7,6 +7,7 @@ mod model;
 pub mod network;
 pub mod samples;
 pub mod spectrum;
+mod white;
 
 pub use estimator::NoiseEstimator;
 pub use model::NoiseModel;

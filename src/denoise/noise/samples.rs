@@ -6,7 +6,7 @@ use crate::denoise::channels::Channels;
 use crate::denoise::dct::{self, Block, SIDE, SIZE};
 use crate::denoise::overlap::{Lattice, PATCH_REACH};
 use crate::denoise::plane::Area;
-use crate::denoise::scales::SCALES;
+use crate::denoise::scales::{SCALES, halve};
 
 /// The equal ranges of brightness that are estimated apart.
 pub const RANGES: usize = 8;
@@ -48,7 +48,7 @@ pub fn measure(windows: &[Image]) -> [Vec<Sample>; SCALES] {
             // The patches that touch this area are those that lie wholly inside the window.
             let inner: Area = area.grown(-PATCH_REACH);
             samples.extend(lattice.corners(inner).map(|(x, y)| sample(&channels, x, y)));
-            channels = channels.halved();
+            channels = channels.map(halve);
         }
     }
     samples
@@ -58,7 +58,7 @@ fn sample(channels: &Channels, x: i32, y: i32) -> Sample {
     let mut luma = dct::of_patch(&channels.luma, x, y);
     let brightness = dct::take_mean(&mut luma);
     let mut squares: [Block; 2] = [dct::ZERO; 2];
-    squares[LUMA] = luma.map(|value| value * value);
+    squares[LUMA] = dct::product(&luma, &luma);
     if let Some(planes) = &channels.chroma {
         let [first, second] = planes.each_ref().map(|plane| dct::of_patch(plane, x, y));
         squares[CHROMA] = std::array::from_fn(|at| (first[at] * first[at] + second[at] * second[at]) * 0.5);
@@ -72,8 +72,9 @@ fn sample(channels: &Channels, x: i32, y: i32) -> Sample {
     }
 }
 
+/// Sums over each band, without the DC.
 #[inline(always)]
-fn band_sums(values: &[f32; SIZE]) -> [f32; BANDS] {
+pub fn band_sums(values: &[f32; SIZE]) -> [f32; BANDS] {
     let mut sums = [0.0; BANDS];
     for at in 1..SIZE {
         sums[BAND[at]] += values[at];

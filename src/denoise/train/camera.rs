@@ -87,10 +87,10 @@ impl Camera {
 
     pub fn random(generator: &mut Generator) -> Self {
         let luma =
-            log_uniform(1.3, 9.0, generator) * if generator.random_bool(0.25) { 3.0 } else { 1.0 } / 255.0;
+            log_uniform(1.2, 7.0, generator) * if generator.random_bool(0.2) { 3.5 } else { 1.0 } / 255.0;
         // Film grain has no colour.
-        let chroma = if generator.random_bool(0.1) { 0.0 } else { luma * log_uniform(0.2, 1.3, generator) };
-        let luma_blur = generator.random_range(-0.7..2.2);
+        let chroma = if generator.random_bool(0.1) { 0.0 } else { luma * log_uniform(0.15, 1.2, generator) };
+        let luma_blur = generator.random_range(-0.9..2.0);
         let chroma_blur = generator.random_range(luma_blur..4.5);
 
         let (slope, bend, toe) = (

@@ -2,15 +2,16 @@
 
 use wide::bytemuck::cast;
 
-use crate::denoise::chroma::{COMPONENTS, Component, Level, Posterior};
+use crate::denoise::chroma::{COMPONENTS, Component, Guide, Level};
 use crate::denoise::dct::{self, Block, SIZE};
 use crate::linalg::add_scaled;
 
 /// One chroma patch and what it is conditioned on.
 pub struct Example {
     pub patch: Block,
-    pub guide: Block,
-    pub shading: f32,
+    pub mean: f32,
+    pub luma: Block,
+    pub brightness: f32,
 }
 
 /// Sums over patches, each weighted by its responsibility.
@@ -65,10 +66,11 @@ impl ChromaEm {
             ];
             scalars.into_iter().chain(&mut sums.residual_squared).for_each(|sum| *sum *= 1.0 - rate);
         }
-        for Example { patch, guide, shading } in examples {
-            let posterior = Posterior::new(&level, patch, guide, &level.weigh(guide, guide), *shading);
+        for Example { patch, mean, luma, brightness } in examples {
+            let guide = Guide::new(&level, luma, *brightness);
+            let (posterior, shading) = (guide.posterior(patch, *mean), guide.shading(*mean));
             let [costs, slopes, variances]: [[f32; COMPONENTS]; 3] =
-                cast([posterior.costs, posterior.slopes, posterior.slope_variances]);
+                cast([posterior.costs, posterior.slopes, guide.slope_variances]);
             let least = costs.into_iter().fold(f32::MAX, f32::min);
             let odds = costs.map(|cost| (0.5 * (least - cost)).exp());
             let per_odd = rate / (odds.iter().sum::<f32>() * examples.len() as f32);
@@ -80,8 +82,8 @@ impl ChromaEm {
                 sums.shading_by_slope += share * shading * slope;
                 sums.slope_squared += share * (slope * slope + variances[index]);
                 let squares: Block = std::array::from_fn(|at| {
-                    let residual = patch[at] - guide[at] * slope;
-                    residual * residual + guide[at] * guide[at] * variances[index]
+                    let residual = patch[at] - luma[at] * slope;
+                    residual * residual + luma[at] * luma[at] * variances[index]
                 });
                 add_scaled(&mut sums.residual_squared, share, dct::values(&squares));
             }

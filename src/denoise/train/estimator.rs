@@ -19,6 +19,10 @@ use crate::{Image, Rect, parallel};
 const HIDDEN: usize = 160;
 const BATCH: usize = 256;
 
+/// The clean photos have some grain of their own. Removing that does little harm, and taking a noisy
+/// photo for one of them does much.
+const CLEAN_IMPORTANCE: f32 = 0.3;
+
 /// One real shot, and the mean of many shots of the same scene.
 pub struct Pair {
     pub shot: Image,
@@ -89,30 +93,30 @@ impl<'a> EstimatorTraining<'a> {
     }
 
     fn photo(&self, generator: &mut Generator) -> Vec<Example> {
-        let kind = choose(&[0.27, 0.2, 0.45, if self.pairs.is_empty() { 0.0 } else { 0.08 }], generator);
+        let kind = choose(&[0.15, 0.27, 0.48, if self.pairs.is_empty() { 0.0 } else { 0.1 }], generator);
         let [is_clean, is_white, is_camera, is_real] = [0, 1, 2, 3].map(|other| kind == other);
         if is_real {
             return real_examples(self.pairs.choose(generator).expect("there are pairs"), generator);
         }
         // Photos straight from a camera are softer, pixel for pixel, than those scaled down to publish.
-        let is_soft = generator.random_bool(if is_camera { 0.7 } else { 0.1 });
+        let is_soft = generator.random_bool(if is_camera { 0.6 } else { 0.03 });
         let mean = self.pairs.choose(generator).filter(|_| is_soft && generator.random_bool(0.15));
-        let zoom = if is_soft && mean.is_none() {
-            log_uniform(1.2, 4.0, generator)
-        } else if generator.random_bool(0.2) {
-            generator.random_range(0.5..1.0)
-        } else {
-            1.0
+        let zoom = match choose(&[0.04, 0.14, 0.82], generator) {
+            // Skies and walls, with next to nothing in them.
+            0 => log_uniform(4.0, 60.0, generator),
+            _ if is_soft && mean.is_none() => log_uniform(1.2, 4.0, generator),
+            1 => generator.random_range(0.5..1.0),
+            _ => 1.0,
         };
         let photo =
             mean.map_or_else(|| self.clean.choose(generator).expect("there are photos"), |pair| &pair.mean);
         let mut scene = scene(photo, zoom, generator);
-        if generator.random_bool(if is_camera { 0.15 } else { 0.35 }) {
+        if generator.random_bool(if is_white { 0.55 } else { 0.2 }) {
             scene = Channels { chroma: None, ..Channels::split(&scene, scene.bounds().into()) }.join();
         }
 
         let white =
-            is_white.then(|| log_uniform(3.0, 100.0, generator) / 255.0 / (scene.channels as f32).sqrt());
+            is_white.then(|| log_uniform(2.5, 110.0, generator) / 255.0 / (scene.channels as f32).sqrt());
         let camera = match white {
             Some(deviation) => Camera::white(deviation, generator),
             None if is_clean => Camera::perfect(generator),
@@ -121,7 +125,7 @@ impl<'a> EstimatorTraining<'a> {
         // Noise is what differs from shot to shot, so JPEG's loss of detail does not count.
         let [shot, other] = [(); 2].map(|()| camera.shoot(&scene, &self.fields, generator));
         let noise = difference(&shot, &other, 0.5_f32.sqrt());
-        examples(shot, noise, white)
+        examples(shot, noise, white, if is_clean { CLEAN_IMPORTANCE } else { 1.0 })
     }
 }
 
@@ -131,11 +135,11 @@ fn real_examples(pair: &Pair, generator: &mut Generator) -> Vec<Example> {
     let [x, y] = [pair.mean.width, pair.mean.height].map(|length| generator.random_range(0..=length - side));
     let [shot, mean] =
         [&pair.shot, &pair.mean].map(|image| image.crop(Rect { x, y, width: side, height: side }));
-    let gain = log_uniform(0.8, 2.0, generator);
+    let gain = log_uniform(0.7, 1.8, generator);
     let noise = difference(&shot, &mean, gain);
     let data =
         mean.data.iter().zip(&noise.data).map(|(mean, noise)| (mean + noise).clamp(0.0, 1.0)).collect();
-    examples(Image { data, ..mean }, noise, None)
+    examples(Image { data, ..mean }, noise, None, 1.0)
 }
 
 fn difference(first: &Image, second: &Image, gain: f32) -> Image {
@@ -146,12 +150,12 @@ fn difference(first: &Image, second: &Image, gain: f32) -> Image {
 }
 
 /// `white` is the noise's standard deviation before clipping, if it is white.
-fn examples(shot: Image, noise: Image, white: Option<f32>) -> Vec<Example> {
+fn examples(shot: Image, noise: Image, white: Option<f32>, importance: f32) -> Vec<Example> {
     let (samples, noise) = (measure(&[shot]), measure(&[noise]));
     let Features { rows, counts } = Features::new(&samples);
     let total = counts.iter().sum::<usize>() as f32;
     let examples = (0..RANGES).filter(|&range| counts[range] > 0).map(|range| {
-        let importance = (counts[range] as f32 / total).sqrt();
+        let importance = importance * (counts[range] as f32 / total).sqrt();
         let (mut targets, mut weights) = ([0.0; OUTPUTS], [0.0; OUTPUTS]);
         for (scale, (samples, noise)) in samples.iter().zip(&noise).enumerate() {
             let in_range = samples

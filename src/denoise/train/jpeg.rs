@@ -7,7 +7,7 @@ use super::scene::log_uniform;
 use crate::denoise::channels::Channels;
 use crate::denoise::dct::{self, Block, SIDE, SIZE};
 use crate::denoise::plane::Plane;
-use crate::denoise::scales::{halve, merge};
+use crate::denoise::scales::{double, halve};
 use crate::random::Generator;
 
 pub struct Jpeg {
@@ -37,9 +37,7 @@ impl Jpeg {
             if self.subsampled {
                 let mut half = halve(plane);
                 quantise(&mut half, &self.chroma_steps);
-                // Merging twice sharpens the blurred interpolation to about that of a decoder.
-                let blurred = merge(&Plane::zeros(plane.area), &half, plane.area);
-                *plane = merge(&blurred, &half, plane.area);
+                *plane = double(&half);
             } else {
                 quantise(plane, &self.chroma_steps);
             }

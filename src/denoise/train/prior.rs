@@ -7,10 +7,10 @@ use super::chroma::{ChromaEm, Example};
 use super::luma::LumaEm;
 use crate::Image;
 use crate::denoise::channels::Channels;
-use crate::denoise::chroma::shading;
 use crate::denoise::dct::{self, Block, SIDE, SIZE};
 use crate::denoise::plane::Plane;
 use crate::denoise::prior::PhotoPrior;
+use crate::denoise::scales::{double, halve};
 use crate::random::{Generator, choose, normal, seeded};
 
 const BATCH: usize = 40_000;
@@ -20,8 +20,9 @@ const BATCH: usize = 40_000;
 const LUMA_DITHER: f32 = 3.0 / 255.0;
 const CHROMA_DITHER: f32 = 1.0 / 255.0;
 
-/// The share of the patches that comes from each scale, coarsest first.
-const SCALE_SHARES: [f32; 3] = [0.1, 0.3, 0.6];
+/// The share of the patches that comes from photos at a quarter, half, full and double size. The
+/// last are as soft as a camera's own pixels.
+const SCALE_SHARES: [f32; 4] = [0.08, 0.25, 0.47, 0.2];
 
 /// EM on both of the prior's mixtures.
 pub struct PriorTraining {
@@ -39,8 +40,9 @@ impl PriorTraining {
     pub fn new(images: &[Image], families: usize, seed: u64) -> Self {
         let pyramids = images.iter().map(|image| {
             let full = Channels::split(image, image.bounds().into());
-            let half = full.halved();
-            [half.halved(), half, full]
+            let half = full.map(halve);
+            let doubled = full.map(double);
+            [half.map(halve), half, full, doubled]
         });
         let mut source = PatchSource { pyramids: pyramids.collect(), generator: seeded(seed) };
         let luma = LumaEm::new(families, &source.luma_batch(), LUMA_DITHER.powi(2), &mut source.generator);
@@ -61,10 +63,10 @@ impl PriorTraining {
     }
 }
 
-/// Random patches at every scale that the denoiser works at, half of them transposed.
+/// Random patches at several scales, half of them transposed.
 struct PatchSource {
     /// Coarsest first.
-    pyramids: Vec<[Channels; 3]>,
+    pyramids: Vec<[Channels; 4]>,
     generator: Generator,
 }
 
@@ -79,11 +81,11 @@ impl PatchSource {
 
     fn chroma_example(&mut self) -> Example {
         let (channels, place) = Place::draw(&self.pyramids, &mut self.generator);
-        let (guide, brightness) = place.patch(&channels.luma, 0.0, &mut self.generator);
+        let (luma, brightness) = place.patch(&channels.luma, 0.0, &mut self.generator);
         let planes = channels.chroma.as_ref().expect("training images are in colour");
         let (patch, mean) =
             place.patch(&planes[self.generator.random_range(0..2)], CHROMA_DITHER, &mut self.generator);
-        Example { patch, guide, shading: shading(mean, brightness) }
+        Example { patch, mean, luma, brightness }
     }
 }
 
@@ -94,7 +96,7 @@ struct Place {
 }
 
 impl Place {
-    fn draw<'a>(pyramids: &'a [[Channels; 3]], generator: &mut Generator) -> (&'a Channels, Self) {
+    fn draw<'a>(pyramids: &'a [[Channels; 4]], generator: &mut Generator) -> (&'a Channels, Self) {
         let scale = choose(&SCALE_SHARES, generator);
         let channels = &pyramids[generator.random_range(0..pyramids.len())][scale];
         let area = channels.luma.area;

@@ -27,10 +27,10 @@ pub struct Options {
     #[arg(long, value_name = "TEXT", default_value = "")]
     camera: String,
     /// Noisy photos to simulate, in hundreds
-    #[arg(long, default_value_t = 200, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, default_value_t = 300, value_parser = clap::value_parser!(u16).range(1..))]
     hundreds: u16,
     /// Updates of the network
-    #[arg(long, default_value_t = 40_000)]
+    #[arg(long, default_value_t = 80_000)]
     steps: usize,
 }
 

@@ -1,0 +1,205 @@
+//! The denoiser, on synthetic scenes whose clean pixels and noise are known.
+
+use std::sync::LazyLock;
+
+use patchprior::denoise::{Denoiser, Error, Quality, Settings, survey, tiles};
+use patchprior::random::{normal, seeded};
+use patchprior::{Image, Rect};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+static DENOISER: LazyLock<Denoiser> = LazyLock::new(Denoiser::bundled);
+
+fn image(width: usize, height: usize, channels: usize, mut value: impl FnMut(f32, f32, f32) -> f32) -> Image {
+    let at = |index: usize| {
+        [index / channels % width, index / channels / width, index % channels].map(|at| at as f32)
+    };
+    let data = (0..width * height * channels).map(at).map(|[x, y, channel]| value(x, y, channel)).collect();
+    Image { data, width, height, channels }
+}
+
+/// Shading, discs and a patch of stripes.
+fn scene(width: usize, height: usize, channels: usize) -> Image {
+    image(width, height, channels, |x, y, channel| {
+        let disc = (x % 61.0 - 30.0).hypot(y % 53.0 - 25.0) < 15.0;
+        let stripes = if x > 64.0 && y > 64.0 { 0.1 * (0.7 * x + 0.4 * y).sin() } else { 0.0 };
+        0.4 + 0.1 * (0.02 * (x + y) + channel).sin() + stripes + if disc { 0.25 - 0.1 * channel } else { 0.0 }
+    })
+}
+
+fn mapped(image: &Image, change: impl FnMut(f32) -> f32) -> Image {
+    Image { data: image.data.iter().copied().map(change).collect(), ..*image }
+}
+
+fn noisy(clean: &Image, sigma: f32) -> Image {
+    let generator = &mut seeded(7);
+    mapped(clean, |value| value + sigma / 255.0 * normal(generator))
+}
+
+/// The root mean square difference, on the 0-255 scale.
+fn distance(first: &Image, second: &Image) -> f32 {
+    let squares = first.data.iter().zip(&second.data).map(|(a, b)| (a - b).powi(2));
+    255.0 * (squares.sum::<f32>() / first.data.len() as f32).sqrt()
+}
+
+fn with(quality: Quality) -> Settings {
+    Settings { quality, ..Settings::default() }
+}
+
+fn denoise(image: &Image, sigma: Option<f32>, settings: Settings) -> Image {
+    DENOISER.denoise(image, sigma, &settings).unwrap()
+}
+
+fn tiled(image: &Image, quality: Quality, side: usize) -> Image {
+    let noise = DENOISER.estimate(std::slice::from_ref(image), Some(20.0)).unwrap();
+    let mut clean = mapped(image, |_| f32::NAN);
+    for tile in tiles(image.width, image.height, quality, Some(side)) {
+        clean.paste(
+            tile.target,
+            &DENOISER.denoise_tile(&image.crop(tile.source), tile, &noise, &with(quality)).unwrap(),
+        );
+    }
+    clean
+}
+
+#[test]
+fn white_noise_is_found_and_removed_and_best_beats_fast() {
+    for channels in [1, 3] {
+        let clean = scene(160, 160, channels);
+        let noisy = noisy(&clean, 25.0);
+        let sigma = DENOISER.estimate(std::slice::from_ref(&noisy), None).unwrap().sigma();
+        assert!((sigma - 25.0).abs() < 2.5, "estimated {sigma}");
+        let [fast, best] = [Quality::Fast, Quality::Best]
+            .map(|quality| distance(&denoise(&noisy, None, with(quality)), &clean));
+        assert!(fast < 7.0 && best < fast, "fast {fast}, best {best}");
+    }
+}
+
+#[test]
+fn correlated_noise_that_is_stronger_in_the_shadows_is_removed_everywhere() {
+    let clean = image(256, 256, 3, |_, y, channel| 0.03 * channel + if y < 128.0 { 0.2 } else { 0.7 });
+    let white = noisy(&image(258, 258, 4, |_, _, _| 0.0), 1.0);
+    let noisy = image(256, 256, 3, |x, y, channel| {
+        let blurred = |plane: usize| {
+            let tap = |at: usize| white.data[((y as usize + at / 3) * 258 + x as usize + at % 3) * 4 + plane];
+            (0..9).map(|at| tap(at) * [1.0, 2.0, 1.0][at / 3] * [1.0, 2.0, 1.0][at % 3] / 6.0).sum::<f32>()
+        };
+        let sigma = if y < 128.0 { 9.0 } else { 3.0 };
+        clean.data[(y as usize * 256 + x as usize) * 3 + channel as usize]
+            + sigma * (blurred(3) + 0.7 * blurred(channel as usize))
+    });
+    let result = denoise(&noisy, None, Settings::default());
+    for y in [0, 144] {
+        let [clean, noisy, result] =
+            [&clean, &noisy, &result].map(|image| image.crop(Rect { x: 0, y, width: 256, height: 112 }));
+        assert!(distance(&result, &clean) < 0.35 * distance(&noisy, &clean));
+    }
+}
+
+#[test]
+fn a_clean_picture_is_left_alone() {
+    let clean = mapped(&scene(160, 160, 3), |value| (value * 255.0).round() / 255.0);
+    assert!(DENOISER.estimate(std::slice::from_ref(&clean), None).unwrap().is_slight());
+    assert!(distance(&denoise(&clean, None, Settings::default()), &clean) < 0.6);
+}
+
+#[test]
+fn clipped_noise_leaves_shadows_and_highlights_their_brightness() {
+    let clean = image(192, 192, 3, |x, _, _| [0.04, 0.5, 0.96][x as usize / 64]);
+    let file = mapped(&noisy(&clean, 50.0), |value| (value.clamp(0.0, 1.0) * 255.0).round() / 255.0);
+    for sigma in [Some(50.0), None] {
+        let result = denoise(&file, sigma, Settings::default());
+        for (x, expected) in [(0, 0.04), (136, 0.96)] {
+            let part = result.crop(Rect { x, y: 0, width: 56, height: 192 }).data;
+            let mean = part.iter().sum::<f32>() / part.len() as f32;
+            assert!((mean - expected).abs() < 0.012, "{mean} for {expected}");
+        }
+    }
+}
+
+#[test]
+fn a_vanishing_sigma_or_strength_gives_the_input() {
+    let noisy = noisy(&scene(40, 30, 3), 120.0);
+    for quality in [Quality::Fast, Quality::Best] {
+        for (sigma, strength) in [(0.0, 1.0), (0.001, 1.0), (25.0, 0.0), (25.0, 0.0001)] {
+            let change =
+                distance(&denoise(&noisy, Some(sigma), Settings { strength, ..with(quality) }), &noisy);
+            assert!(change < 0.01, "{change} at {quality:?}, sigma {sigma}, strength {strength}");
+        }
+    }
+}
+
+#[test]
+fn grain_puts_luma_back_and_colour_strength_spares_chroma() {
+    let noisy = noisy(&scene(48, 48, 3), 20.0);
+    let untouched =
+        denoise(&noisy, Some(20.0), Settings { grain: 1.0, colour_strength: 0.0, ..Settings::default() });
+    assert!(distance(&untouched, &noisy) < 0.05);
+    let grey = denoise(&noisy, Some(20.0), Settings { grain: 1.0, ..Settings::default() });
+    // Two of the three axes of colour have lost their noise.
+    assert!((distance(&grey, &noisy) / (20.0 * (2.0_f32 / 3.0).sqrt()) - 1.0).abs() < 0.1);
+}
+
+#[test]
+fn hidden_pixels_neither_count_nor_bleed() {
+    let clean = image(128, 128, 3, |_, _, channel| 0.1 + 0.4 * channel);
+    let mut noisy = noisy(&clean, 10.0);
+    noisy.paste(Rect { x: 0, y: 0, width: 51, height: 128 }, &image(51, 128, 3, |_, _, _| f32::NAN));
+    let result = denoise(&noisy, None, Settings::default());
+    let rim = Rect { x: 51, y: 0, width: 3, height: 128 };
+    assert!(distance(&result.crop(rim), &clean.crop(rim)) < 2.5);
+}
+
+#[test]
+fn tiles_agree_exactly_where_their_margins_end_inside_the_photo() {
+    for (quality, channels) in
+        [(Quality::Fast, 3), (Quality::Fast, 1), (Quality::Best, 3), (Quality::Best, 1)]
+    {
+        for (width, height) in [(613, 9), (9, 613)] {
+            let mut noisy = noisy(&scene(width, height, channels), 20.0);
+            noisy.data[2700 * channels..2790 * channels].fill(f32::NAN);
+            assert!(tiled(&noisy, quality, 203) == tiled(&noisy, quality, 1000), "{quality:?}, {channels}");
+        }
+    }
+}
+
+#[test]
+fn a_grey_mixture_can_stand_in_and_other_models_cannot() {
+    let clean = scene(96, 96, 3);
+    let denoiser =
+        Denoiser::bundled().with_model(include_bytes!("../../www/models/gmm-8.safetensors")).unwrap();
+    let result = denoiser.denoise(&noisy(&clean, 25.0), Some(25.0), &Settings::default()).unwrap();
+    assert!(distance(&result, &clean) < 7.0);
+    assert!(denoiser.with_model(include_bytes!("../../www/models/noise.safetensors")).is_err());
+}
+
+#[test]
+fn absurd_pixels_are_refused() {
+    let result = DENOISER.denoise(&image(9, 9, 1, |x, _, _| x * 1e20), Some(5.0), &Settings::default());
+    assert!(matches!(result, Err(Error::PixelOutOfRange(_))));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_size_tiles_alike(width in 1..40_usize, height in 1..40_usize, colour: bool, best: bool, side in 13..30_usize) {
+        let noisy = noisy(&scene(width, height, if colour { 3 } else { 1 }), 20.0);
+        let quality = if best { Quality::Best } else { Quality::Fast };
+        prop_assert!(tiled(&noisy, quality, side) == tiled(&noisy, quality, 1000));
+    }
+
+    #[test]
+    fn any_range_of_pixels_stays_finite(side in 1..40_usize, scale in -12..3, sigma: Option<u8>, best: bool) {
+        let noisy = mapped(&noisy(&scene(side, side, 3), 100.0), |value| value * 10_f32.powi(scale));
+        let result = denoise(&noisy, sigma.map(f32::from), with(if best { Quality::Best } else { Quality::Fast }));
+        prop_assert!(result.data.iter().all(|value| value.abs() < 10_f32.powi(scale + 1) + 1.0));
+    }
+
+    #[test]
+    fn the_survey_lies_inside_and_stays_small(width in 1..20_000_usize, height in 1..20_000_usize) {
+        let rects = survey(width, height);
+        prop_assert!(rects.iter().all(|rect| rect.x + rect.width <= width && rect.y + rect.height <= height));
+        prop_assert!((1..=640_000).contains(&rects.iter().map(|rect| rect.width * rect.height).sum::<usize>()));
+    }
+}
