@@ -4,8 +4,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::channels::Channels;
 use super::pipeline::Pipeline;
+use super::recipe::Recipe;
 use super::settings::check_range;
-use super::{Error, NoiseEstimator, NoiseModel, PhotoPrior, Settings, Tile, hidden, prior, survey, tiles};
+use super::{
+    Error, NoiseEstimator, NoiseModel, PhotoPrior, Quality, Settings, Tile, hidden, prior, survey, tiles,
+};
 use crate::model_file::ModelFile;
 use crate::priors::Model;
 use crate::{Image, parallel};
@@ -107,6 +110,15 @@ impl Denoiser {
             clean.data.iter_mut().for_each(|value| *value = clipping.true_value(*value));
         }
         Ok(clean)
+    }
+
+    /// The fewest 16-bit products that the kernel computes for a pixel of a colour photo at `Fast`.
+    pub fn products_per_pixel(&self) -> f32 {
+        let recipes = Recipe::for_scales(Quality::Fast, true);
+        let at_scale = |(scale, recipe): (usize, &Recipe)| {
+            recipe.products_per_pixel(self.prior.luma.families.len()) / (1 << (2 * scale)) as f32
+        };
+        recipes.iter().enumerate().map(at_scale).sum()
     }
 
     fn pipeline(&self, job: Job) -> Arc<Pipeline> {

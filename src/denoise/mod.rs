@@ -45,7 +45,7 @@ pub use denoiser::Denoiser;
 pub use noise::{NoiseEstimator, NoiseModel};
 pub use prior::PhotoPrior;
 pub use settings::{Quality, Settings};
-pub use tiles::{Tile, survey, tiles};
+pub use tiles::{Tile, survey, tiles, tiles_around};
 
 use crate::model_file::ModelError;
 

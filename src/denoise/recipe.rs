@@ -1,6 +1,8 @@
 //! Which passes each quality runs at each scale. All were chosen on photos outside the test sets.
 
 use super::Quality;
+use super::chroma::COMPONENTS;
+use super::dct::SIZE;
 use super::groups::GroupSearch;
 use super::hidden::HIDDEN_REACH;
 use super::luma::Search;
@@ -68,6 +70,14 @@ impl Recipe {
                 })
             }
         }
+    }
+
+    /// In the first passes. Luma ranks the families, scores its shortlist and filters with at least one;
+    /// chroma weighs five products of patches.
+    pub fn products_per_pixel(&self, families: usize) -> f32 {
+        let luma = SIZE * (families + SIZE * (self.luma.shortlist + 1));
+        luma as f32 / self.luma.lattice.period as f32
+            + (5 * COMPONENTS * SIZE) as f32 / self.chroma.period as f32
     }
 
     /// How far the chroma passes together look around a pixel.

@@ -8,6 +8,7 @@ use crate::Rect;
 
 /// Larger tiles waste less on their margins; smaller ones show and cancel sooner.
 const TILE_SIDE: usize = 512;
+const SLIVER: usize = 128;
 
 /// A source starts on a whole pixel of the coarsest scale.
 const ALIGNMENT: usize = 1 << (SCALES - 1);
@@ -31,24 +32,47 @@ impl Tile {
 
 /// Tiles that cover an image. Their `side` changes the speed but never the picture.
 pub fn tiles(width: usize, height: usize, quality: Quality, side: Option<usize>) -> Vec<Tile> {
+    tiles_around(Rect { x: 0, y: 0, width, height }, width, height, quality, side)
+}
+
+/// [`tiles`] that end at the edges of `view`, so that it can be finished first with no work to spare.
+pub fn tiles_around(
+    view: Rect,
+    width: usize,
+    height: usize,
+    quality: Quality,
+    side: Option<usize>,
+) -> Vec<Tile> {
     let margin = recipe::reach(quality);
-    let spans = |length: usize| -> Vec<(Span, Span)> {
-        // Equal tiles, so that none is a sliver that is all margin.
-        let side = side.unwrap_or(length.div_ceil(length.div_ceil(TILE_SIDE).max(1))).max(1);
-        let span = |start: usize| {
-            let end = length.min(start.saturating_add(side));
-            let from = start.saturating_sub(margin) / ALIGNMENT * ALIGNMENT;
-            ((start, end), (from, length.min((end + margin).next_multiple_of(ALIGNMENT))))
+    let spans = |length: usize, cuts: [usize; 2]| -> Vec<(Span, Span)> {
+        let source = |(start, end): Span| {
+            (
+                start.saturating_sub(margin) / ALIGNMENT * ALIGNMENT,
+                length.min((end + margin).next_multiple_of(ALIGNMENT)),
+            )
         };
-        (0..length).step_by(side).map(span).collect()
+        divide(length, cuts, side).into_iter().map(|target| (target, source(target))).collect()
     };
-    let columns = spans(width);
+    let columns = spans(width, [view.x, view.x + view.width]);
     let row = |(target, source): (Span, Span)| {
         columns
             .iter()
             .map(move |column| Tile { target: rect(column.0, target), source: rect(column.1, source) })
     };
-    spans(height).into_iter().flat_map(row).collect()
+    spans(height, [view.y, view.y + view.height]).into_iter().flat_map(row).collect()
+}
+
+/// Divides an axis at the cuts, and evenly between them so that no tile is a sliver that is all margin.
+fn divide(length: usize, cuts: [usize; 2], side: Option<usize>) -> Vec<Span> {
+    let mut edges = vec![0];
+    edges.extend(cuts.into_iter().filter(|&cut| cut >= SLIVER && cut + SLIVER <= length));
+    edges.push(length);
+    let stretches = edges.array_windows().flat_map(|&[from, to]| {
+        let count = (to - from).div_ceil(TILE_SIDE).max(1);
+        let side = side.unwrap_or((to - from).div_ceil(count)).max(1);
+        (from..to).step_by(side).map(move |start| (start, to.min(start.saturating_add(side))))
+    });
+    stretches.collect()
 }
 
 /// The windows from which the noise is estimated: all of a small photo, or a grid across a large one.

@@ -50,11 +50,18 @@ impl Denoiser {
         width: usize,
         height: usize,
         #[wasm_bindgen(unchecked_param_type = "Settings")] settings: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "Rect")] view: JsValue,
         side: Option<usize>,
     ) -> Result<JsValue, JsError> {
         let settings: Settings = from_value(settings)?;
         settings.check()?;
-        Ok(to_value(&denoise::tiles(width, height, settings.quality, side))?)
+        Ok(to_value(&denoise::tiles_around(from_value(view)?, width, height, settings.quality, side))?)
+    }
+
+    /// For the benchmark of the kernel.
+    #[wasm_bindgen(js_name = productsPerPixel)]
+    pub fn products_per_pixel(&self) -> f32 {
+        self.0.products_per_pixel()
     }
 
     #[wasm_bindgen(unchecked_return_type = "Noise")]

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use patchprior::denoise::{Denoiser, Error, Quality, Settings, survey, tiles};
+use patchprior::denoise::{Denoiser, Error, Quality, Settings, survey, tiles, tiles_around};
 use patchprior::random::{normal, seeded};
 use patchprior::{Image, Rect};
 use proptest::prelude::*;
@@ -194,6 +194,16 @@ proptest! {
         let noisy = mapped(&noisy(&scene(side, side, 3), 100.0), |value| value * 10_f32.powi(scale));
         let result = denoise(&noisy, sigma.map(f32::from), with(if best { Quality::Best } else { Quality::Fast }));
         prop_assert!(result.data.iter().all(|value| value.abs() < 10_f32.powi(scale + 1) + 1.0));
+    }
+
+    #[test]
+    fn tiles_cover_each_pixel_once_wherever_the_view_is(x in 0..1500_usize, y in 0..700_usize, width in 0..900_usize, height in 0..900_usize) {
+        let mut covered = vec![0; 1500 * 700];
+        for tile in tiles_around(Rect { x, y, width, height }, 1500, 700, Quality::Fast, None) {
+            let Rect { x, y, width, height } = tile.target;
+            (y..y + height).for_each(|row| covered[row * 1500 + x..][..width].iter_mut().for_each(|count| *count += 1));
+        }
+        prop_assert!(covered.iter().all(|&count| count == 1));
     }
 
     #[test]

@@ -1,5 +1,5 @@
 //! The native integration tests, in one binary so that they link once.
 
 mod csm;
-mod photo;
 mod denoise;
+mod photo;

@@ -3,8 +3,8 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::adam::{Adam, Batch};
 use super::camera::{Camera, Fields};
+use super::regression::{Batch, Regression};
 use super::scene::{log_uniform, scene};
 use crate::denoise::channels::Channels;
 use crate::denoise::noise::NoiseEstimator;
@@ -43,7 +43,7 @@ pub struct EstimatorTraining<'a> {
     fields: Fields,
     examples: Vec<Example>,
     photos: usize,
-    adam: Adam,
+    regression: Regression,
     seed: u64,
     generator: Generator,
 }
@@ -55,9 +55,11 @@ impl<'a> EstimatorTraining<'a> {
     /// All the images are in colour. `pairs` may be empty, but `clean` may not.
     pub fn new(clean: &'a [Image], pairs: &'a [Pair], seed: u64) -> Self {
         let mut generator = seeded(seed);
-        let (fields, adam) =
-            (Fields::new(&mut generator), Adam::new(&[FEATURES, HIDDEN, HIDDEN, OUTPUTS], &mut generator));
-        Self { clean, pairs, fields, examples: Vec::new(), photos: 0, adam, seed, generator }
+        let (fields, regression) = (
+            Fields::new(&mut generator),
+            Regression::new(&[FEATURES, HIDDEN, HIDDEN, OUTPUTS], &mut generator),
+        );
+        Self { clean, pairs, fields, examples: Vec::new(), photos: 0, regression, seed, generator }
     }
 
     /// Adds the examples of `count` more photos to learn from.
@@ -69,8 +71,8 @@ impl<'a> EstimatorTraining<'a> {
         self.photos += count;
     }
 
-    /// One update, at a rate that falls as `progress` goes from 0 to 1. Returns the loss.
-    pub fn step(&mut self, progress: f32) -> f32 {
+    /// One update, at a rate that falls as `progress` goes from 0 to 1.
+    pub fn step(&mut self, progress: f32) {
         let chosen: Vec<&Example> =
             self.examples.choose_iter(&mut self.generator).into_iter().flatten().take(BATCH).collect();
         let stack = |width: usize, part: fn(&Example) -> &[f32]| {
@@ -85,11 +87,11 @@ impl<'a> EstimatorTraining<'a> {
             targets: stack(OUTPUTS, |example| &example.targets),
             weights: stack(OUTPUTS, |example| &example.weights),
         };
-        self.adam.step(&batch, 2e-3 * (1.0 - progress))
+        self.regression.step(&batch, 2e-3 * (1.0 - progress));
     }
 
     pub fn estimator(&self) -> NoiseEstimator {
-        NoiseEstimator { network: self.adam.network.clone() }
+        NoiseEstimator { network: self.regression.network.clone() }
     }
 
     fn photo(&self, generator: &mut Generator) -> Vec<Example> {

@@ -13,7 +13,8 @@ pub fn log_uniform(low: f32, high: f32, generator: &mut Generator) -> f32 {
 /// A random square of a colour photo, enlarged by `zoom`, often with other exposure and colour.
 pub fn scene(photo: &Image, zoom: f32, generator: &mut Generator) -> Image {
     let room = (photo.width.min(photo.height) - 2) as f32 * zoom;
-    let side = (log_uniform(96.0, 440.0, generator).min(room) as usize / 16 * 16).max(16);
+    let smallest = if generator.random_bool(0.2) { 32.0 } else { 128.0 };
+    let side = (log_uniform(smallest, 440.0, generator).min(room) as usize / 16 * 16).max(16);
     let [left, top] = [photo.width, photo.height]
         .map(|length| generator.random_range(0..=length - 2 - (side as f32 / zoom) as usize));
 

@@ -44,7 +44,8 @@ export async function denoiseSurface(
 
   async function denoiseAll(): Promise<void> {
     const planner = await lanes(1)[0].denoiser(model);
-    const tiles = await planner.tiles(surface.width, surface.height, settings, options.tileSide);
+    const { width, height, focus = { x: 0, y: 0, width, height } } = surface;
+    const tiles = await planner.tiles(width, height, settings, focus, options.tileSide);
     const team = lanes(options.workers).slice(0, tiles.length);
     // The others start up while the first one estimates.
     const [noise] = await Promise.all([estimate(), ...team.map((lane) => lane.denoiser(model))]);
@@ -70,7 +71,7 @@ export async function denoiseSurface(
     async function store(target: Rect, clean: Float32Array): Promise<void> {
       await surface.write(target, clean);
       pixelsDone += target.width * target.height;
-      if (!stopped) onProgress?.(pixelsDone / (surface.width * surface.height));
+      if (!stopped) onProgress?.(pixelsDone / (width * height));
     }
 
     await Promise.all(team.map(work));

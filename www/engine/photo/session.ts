@@ -104,6 +104,7 @@ export class Photo extends EventTarget {
   readonly #model?: Uint8Array;
   readonly #surface: Surface;
   readonly #noise: (sigma: number | undefined) => Promise<Noise>;
+  #looking?: Promise<void>;
   #run?: { controller: AbortController; done: Promise<void> };
 
   constructor(worker: PhotoWorker, pixels: Remote<Pixels>, info: PhotoInfo, model?: Uint8Array) {
@@ -135,7 +136,9 @@ export class Photo extends EventTarget {
   denoise(options: Omit<Options, "model"> = {}): Promise<void> {
     this.#run?.controller.abort();
     const controller = new AbortController();
-    const done = unlessAborted(options.signal, () => {
+    const done = unlessAborted(options.signal, async () => {
+      // The tiles are cut to fit the view.
+      await this.#looking;
       const run = { ...options, model: this.#model, signal: controller.signal };
       return denoiseSurface(this.#surface, run, () => this.#noise(options.sigma));
     }).finally(() => controller.abort());
@@ -145,7 +148,7 @@ export class Photo extends EventTarget {
 
   /** Says what is visible, so that those tiles come first. */
   look(rect: Rect): void {
-    this.#pixels.toStored(rect).then(
+    this.#looking = this.#pixels.toStored(rect).then(
       (stored) => {
         this.#surface.focus = stored;
       },

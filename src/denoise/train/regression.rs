@@ -1,7 +1,7 @@
 //! Fitting a [`Network`] by backpropagation, with Adam and a Huber loss.
 
 use crate::denoise::noise::network::Network;
-use crate::linalg::{Matrix, add_scaled};
+use crate::linalg::{Adam, Matrix, add_scaled};
 use crate::random::{Generator, normal};
 
 /// Errors beyond this count linearly, so that a doubtful photo gets the likelier answer and not a blend.
@@ -15,14 +15,13 @@ pub struct Batch {
     pub weights: Matrix,
 }
 
-pub struct Adam {
+pub struct Regression {
     pub network: Network,
-    /// The running mean and mean square of each parameter's gradient.
-    moments: Vec<Vec<[f32; 2]>>,
-    steps: i32,
+    /// One for each layer.
+    optimisers: Vec<Adam>,
 }
 
-impl Adam {
+impl Regression {
     pub fn new(widths: &[usize], generator: &mut Generator) -> Self {
         let layers: Vec<Matrix> = widths
             .array_windows()
@@ -30,28 +29,20 @@ impl Adam {
                 Matrix::from_fn(inputs + 1, outputs, |_, _| normal(generator) / (inputs as f32).sqrt())
             })
             .collect();
-        let moments = layers.iter().map(|layer| vec![[0.0; 2]; layer.data().len()]).collect();
-        Self { network: Network { layers }, moments, steps: 0 }
+        let optimisers = layers.iter().map(|layer| Adam::new(layer.data().len())).collect();
+        Self { network: Network { layers }, optimisers }
     }
 
-    /// One update. Returns the loss before it.
-    pub fn step(&mut self, batch: &Batch, rate: f32) -> f32 {
-        let (loss, gradients) = gradients(&self.network, batch);
-        self.steps += 1;
-        let corrected = rate * (1.0 - 0.99_f32.powi(self.steps)).sqrt() / (1.0 - 0.9_f32.powi(self.steps));
-        for ((layer, moments), gradient) in
-            self.network.layers.iter_mut().zip(&mut self.moments).zip(gradients)
+    pub fn step(&mut self, batch: &Batch, rate: f32) {
+        let (_, gradients) = gradients(&self.network, batch);
+        for ((layer, optimiser), gradient) in
+            self.network.layers.iter_mut().zip(&mut self.optimisers).zip(gradients)
         {
-            for ((parameter, [mean, square]), gradient) in
-                layer.data_mut().iter_mut().zip(moments).zip(gradient)
-            {
-                // The small additions keep a dead unit's moments from decaying into slow subnormal numbers.
-                *mean = 0.9 * *mean + 0.1 * gradient + 1e-20;
-                *square = 0.99 * *square + 0.01 * gradient * gradient + 1e-16;
-                *parameter -= corrected * *mean / square.sqrt() + rate * WEIGHT_DECAY * *parameter;
-            }
+            // The tiny slope keeps a dead unit's moments from decaying into slow subnormal numbers.
+            let downhill: Vec<f32> = gradient.iter().map(|slope| 1e-16 - slope).collect();
+            optimiser.ascend(layer.data_mut(), &downhill, rate);
+            layer.data_mut().iter_mut().for_each(|parameter| *parameter *= 1.0 - rate * WEIGHT_DECAY);
         }
-        loss
     }
 }
 
@@ -96,7 +87,7 @@ mod tests {
     #[test]
     fn gradients_match_finite_differences() {
         let generator = &mut seeded(2);
-        let network = Adam::new(&[4, 5, 5, 3], generator).network;
+        let network = Regression::new(&[4, 5, 5, 3], generator).network;
         let (inputs, targets) = (normal_matrix(6, 4, generator), normal_matrix(6, 3, generator));
         let batch =
             Batch { inputs, targets, weights: Matrix::from_fn(6, 3, |row, column| (row + column) as f32) };
