@@ -21,6 +21,8 @@ const EPLL_NOISE: f32 = 0.4;
 
 /// The first pass leaves a little more detail when others follow, since they cannot bring it back.
 const PILOT_NOISE: f32 = 0.96;
+/// The noise that it leaves looks like detail to the groups, so they allow for a little more.
+const GROUP_NOISE: f32 = 1.07;
 
 /// The tables that all the tiles of one job share.
 pub struct Pipeline {
@@ -47,7 +49,7 @@ impl Pipeline {
                 recipe,
                 luma: Levels::new(noise, scale, LUMA, strength * first),
                 luma_epll: Levels::new(noise, scale, LUMA, strength * EPLL_NOISE),
-                groups: Levels::new(noise, scale, LUMA, strength),
+                groups: Levels::new(noise, scale, LUMA, strength * GROUP_NOISE),
                 chroma: Levels::new(noise, scale, CHROMA, colour_strength),
                 chroma_epll: Levels::new(noise, scale, CHROMA, colour_strength * EPLL_NOISE),
             }

@@ -59,7 +59,7 @@ impl Recipe {
                     true => (search(8, 3, 5), [vec![groups(6, 12)], vec![groups(6, 10)], vec![epll]]),
                     false => (
                         search(5, 2, 8),
-                        [vec![groups(6, 16), groups(31, 16)], vec![groups(6, 16)], vec![epll]],
+                        [vec![groups(6, 24), groups(31, 24)], vec![groups(6, 16)], vec![epll]],
                     ),
                 };
                 passes.map(|refinements| Self {

@@ -1,11 +1,12 @@
 // Sweeps a second of the Component Scale Mixture's two samplers, through the public API in Chromium.
 
-import { chromium } from "@playwright/test";
-import { chromiumPath } from "../browsers.mjs";
-import { serve } from "../serve.mjs";
+import { withPage } from "./browser.mjs";
+import { against, table } from "./markdown.mjs";
+
+const sweeps = 300;
 
 /** Runs in the page. Each sweep is awaited, so the trip to the worker and back is counted. */
-async function measure({ library, sweeps }) {
+async function timeSweeps({ library, sweeps }) {
   const csm = await (await import(library)).loadCsm();
   const stimuli = { blank: ["grating", 0], grating: ["grating", 1], "strong plaid": ["plaid", 3] };
   const rows = [];
@@ -22,7 +23,6 @@ async function measure({ library, sweeps }) {
       rows.push({
         method,
         stimulus,
-        sweeps,
         sweepsPerSecond,
         effectiveSize: await csm.effectiveSampleSize(trace),
       });
@@ -31,18 +31,22 @@ async function measure({ library, sweeps }) {
   return rows;
 }
 
-/** One row for each sampler and stimulus, with the effective sample size of z. The package must be built. */
-export async function benchmarkCsm({ sweeps = 300 } = {}) {
-  const server = await serve({ folder: "." });
-  const browser = await chromium.launch({ executablePath: chromiumPath });
-  try {
-    const page = await browser.newPage();
-    await page.goto(`${server.url}package.json`);
-    return await page.evaluate(measure, { library: `${server.url}build/package/browser.js`, sweeps });
-  } finally {
-    await browser.close();
-    await server.close();
-  }
-}
+export const measure = () =>
+  withPage(".", async (page, url) => {
+    await page.goto(`${url}package.json`);
+    return page.evaluate(timeSweeps, { library: `${url}build/package/browser.js`, sweeps });
+  });
 
-if (process.argv[1] === import.meta.filename) console.table(await benchmarkCsm());
+export function report(results) {
+  const rows = results.map(({ method, stimulus, sweepsPerSecond, effectiveSize }) => [
+    method,
+    stimulus,
+    against(sweepsPerSecond, 30, Math.round),
+    Math.round(effectiveSize),
+  ]);
+  return `## The Component Scale Mixture's samplers
+
+${sweeps} sweeps through \`loadCsm\` in Chromium, each awaited in turn.
+
+${table(["Sampler", "Stimulus", "Sweeps a second", "Effective sample size of z"], rows)}`;
+}

@@ -1,17 +1,8 @@
 // How long the 16x16 priors take in wasm, and how soon the mixture figure redraws its samples.
 
-import { chromium } from "@playwright/test";
 import { loadPrior, priorKinds } from "patchprior";
-import { chromiumPath } from "../browsers.mjs";
-import { serve } from "../serve.mjs";
-
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
-async function milliseconds(work) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
+import { withPage } from "./browser.mjs";
+import { median, milliseconds } from "./statistics.mjs";
 
 /** Denoises patches one at a time. The first also pays for preparing the model for that noise level. */
 async function measureModels(count, sigma) {
@@ -54,17 +45,15 @@ async function timeRedraws(figure, count) {
 }
 
 /** Medians, from "Draw again" until the frame with the new samples has been rendered. */
-async function measureRedraws(count) {
-  const [site, browser] = [await serve(), await chromium.launch({ executablePath: chromiumPath })];
-  try {
-    const page = await browser.newPage({ serviceWorkers: "block" });
+const measureRedraws = (count) =>
+  withPage("dist", async (page, url) => {
     const rows = [];
     for (const [side, grid] of [
       [8, 16],
       [16, 8],
       [16, 16],
     ]) {
-      await page.goto(`${site.url}mixture.html?side=${side}&grid=${grid}`);
+      await page.goto(`${url}mixture.html?side=${side}&grid=${grid}`);
       const redraws = await page.locator("patchprior-mixture").evaluate(timeRedraws, count);
       const [frames, milliseconds] = ["frames", "milliseconds"].map((name) =>
         median(redraws.map((redraw) => redraw[name])),
@@ -72,11 +61,7 @@ async function measureRedraws(count) {
       rows.push({ side, samples: grid * grid, frames, milliseconds });
     }
     return rows;
-  } finally {
-    await browser.close();
-    await site.close();
-  }
-}
+  });
 
 export async function measure() {
   return { models: await measureModels(15, 25), redraws: await measureRedraws(21) };

@@ -1,15 +1,16 @@
 // Time and memory of the denoiser's page in Chromium, as photos get larger and more numerous.
-// Run on its own, after a build, it prints its tables. It reads /proc, and so needs Linux.
+// It reads /proc, and so needs Linux.
 
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 import { chromium } from "@playwright/test";
 import { chromiumPath } from "../browsers.mjs";
 import { serve } from "../serve.mjs";
 import { largePhoto } from "./large-photo.mjs";
+import { table } from "./markdown.mjs";
+import { sum } from "./statistics.mjs";
 
 /** A noisy PNG with alpha is the 8-bit file that needs the most memory. */
 const photos = [
@@ -95,8 +96,6 @@ function residentBytes(id) {
   return sum([...status.matchAll(/^Rss(?:Anon|Shmem):\s*(\d+) kB/gm)].map(([, size]) => size * 1024));
 }
 
-const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
-
 export function report({ sizes, series, workers }) {
   const size = (bytes) => `${Math.round(bytes / megabyte)} MB`;
   const rows = sizes.map(({ width, height, format, fileSize, seconds, cpuSeconds, peak }) => {
@@ -123,8 +122,3 @@ export function report({ sizes, series, workers }) {
     ),
   ].join("\n\n");
 }
-
-const table = (heads, rows) =>
-  [heads, heads.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) console.log(report(await measure()));

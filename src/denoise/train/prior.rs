@@ -5,6 +5,7 @@ use wide::bytemuck::cast;
 
 use super::chroma::{ChromaEm, Example};
 use super::luma::LumaEm;
+use super::scene::log_uniform;
 use crate::Image;
 use crate::denoise::channels::Channels;
 use crate::denoise::dct::{self, Block, SIDE, SIZE};
@@ -22,7 +23,7 @@ const CHROMA_DITHER: f32 = 1.0 / 255.0;
 
 /// The share of the patches that comes from photos at a quarter, half, full and double size. The
 /// last are as soft as a camera's own pixels.
-const SCALE_SHARES: [f32; 4] = [0.08, 0.25, 0.47, 0.2];
+const SCALE_SHARES: [f32; 4] = [0.12, 0.3, 0.41, 0.17];
 
 /// EM on both of the prior's mixtures.
 pub struct PriorTraining {
@@ -63,7 +64,7 @@ impl PriorTraining {
     }
 }
 
-/// Random patches at several scales, half of them transposed.
+/// Random patches at several scales, half of them transposed, and with their contrast varied.
 struct PatchSource {
     /// Coarsest first.
     pyramids: Vec<[Channels; 4]>,
@@ -93,6 +94,7 @@ struct Place {
     x: usize,
     y: usize,
     transposed: bool,
+    contrast: f32,
 }
 
 impl Place {
@@ -104,7 +106,7 @@ impl Place {
             generator.random_range(0..=area.width() - SIDE),
             generator.random_range(0..=area.height() - SIDE),
         );
-        (channels, Self { x, y, transposed: generator.random() })
+        (channels, Self { x, y, transposed: generator.random(), contrast: log_uniform(0.7, 1.8, generator) })
     }
 
     /// The coefficients without their DC, and the mean.
@@ -112,7 +114,8 @@ impl Place {
         let pixels: [f32; SIZE] = std::array::from_fn(|at| {
             let (down, across) =
                 if self.transposed { (at % SIDE, at / SIDE) } else { (at / SIDE, at % SIDE) };
-            plane.data[(self.y + down) * plane.area.width() + self.x + across] + dither * normal(generator)
+            self.contrast * plane.data[(self.y + down) * plane.area.width() + self.x + across]
+                + dither * normal(generator)
         });
         let mut coefficients = dct::forward(&cast(pixels));
         let mean = dct::take_mean(&mut coefficients);

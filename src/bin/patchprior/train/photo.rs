@@ -15,8 +15,8 @@ pub struct Options {
     /// Luma components, each of which also stands for its three mirror images
     #[arg(long, default_value_t = 128)]
     families: usize,
-    /// Batches of EM, of 40,000 patches each
-    #[arg(long, default_value_t = 300)]
+    /// Batches of EM, of 40,000 patches each. Many more denoise no better
+    #[arg(long, default_value_t = 120)]
     steps: usize,
 }
 
