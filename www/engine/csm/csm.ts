@@ -1,7 +1,7 @@
 // The Component Scale Mixture of Bányai and Orbán: chains that sample its explanations of a stimulus.
 
 import { loadModel } from "../assets.ts";
-import { bytes, check, checkOptions, copyOf, oneOf, type Rule, whole } from "../denoise/options.ts";
+import { bytes, check, checkOptions, copyOf, oneOf, type Rule, whole } from "../checks.ts";
 import { resident } from "../workers/engines.ts";
 
 export interface State {

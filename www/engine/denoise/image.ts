@@ -1,8 +1,9 @@
 // `denoise`: pixels in, pixels out.
 
 import type { Rect } from "#wasm/engine";
+import { check, checkOptions, count, oneOf } from "../checks.ts";
 import { outOfMemory } from "../workers/protocol.ts";
-import { check, checkOptions, count, type Options, oneOf, optionRules } from "./options.ts";
+import { type Options, optionRules } from "./options.ts";
 import { denoiseSurface } from "./run.ts";
 
 /** Floats that are nominally in [0, 1], row by row, with the channels interleaved. */

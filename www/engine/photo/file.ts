@@ -1,6 +1,7 @@
 // `denoiseFile`: the bytes of a photo in, the bytes of a clean one out.
 
-import { checkOptions, type Options, oneOf, optionRules, type Rule } from "../denoise/options.ts";
+import { checkOptions, oneOf, type Rule } from "../checks.ts";
+import { type Options, optionRules } from "../denoise/options.ts";
 import { unlessAborted } from "../denoise/run.ts";
 import { Line } from "../line.ts";
 import { openPhoto, type SaveOptions, warmUp } from "./session.ts";

@@ -12,7 +12,8 @@ import type {
 } from "#wasm/photo";
 import { script } from "#workers/photo";
 import { loadWasm } from "../assets.ts";
-import { check, type Options } from "../denoise/options.ts";
+import { check } from "../checks.ts";
+import type { Options } from "../denoise/options.ts";
 import { lanes } from "../denoise/pool.ts";
 import { denoiseSurface, estimateNoise, type Surface, unlessAborted } from "../denoise/run.ts";
 import { remember } from "../remember.ts";

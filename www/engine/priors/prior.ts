@@ -1,7 +1,7 @@
 // The priors of Zoran and Weiss: scoring, denoising and sampling grey patches.
 
 import { loadModel } from "../assets.ts";
-import { check, checkOptions, copyOf, count, type Rule, whole } from "../denoise/options.ts";
+import { check, checkOptions, copyOf, count, type Rule, whole } from "../checks.ts";
 import { resident } from "../workers/engines.ts";
 import { type PriorKind, priorKinds } from "./kinds.ts";
 
