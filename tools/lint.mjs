@@ -1,11 +1,11 @@
 // `npm run lint`: formatting, lints and types. Takes the options of the build, whose glue tsc needs.
 
 import { wasmTarget } from "./setup.mjs";
-import { run, runTool } from "./shell.mjs";
+import { run, tool } from "./shell.mjs";
 
 run(process.execPath, "tools/build/main.mjs", "--package", ...process.argv.slice(2));
-runTool("biome", "ci", "--error-on-warnings");
-runTool("tsc");
+run(tool("biome"), "ci", "--error-on-warnings");
+run(tool("tsc"));
 run("cargo", "fmt", "--all", "--check");
 
 const clippy = (...options) => run("cargo", "clippy", ...options, "--", "--deny", "warnings");

@@ -1,6 +1,7 @@
 // Running other programs from the root of the repository. Needs nothing installed.
 
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -23,8 +24,14 @@ export function run(program, ...args) {
   if (status !== 0) stop(`This command failed: ${[program, ...args].join(" ")}`);
 }
 
-/** Runs a program that an npm package provides. */
-export const runTool = (name, ...args) => run(join(root, "node_modules/.bin", name), ...args);
+/** Runs a program beside others, and resolves with whether it succeeded. */
+export async function succeeds(program, ...args) {
+  const [status] = await once(spawn(program, args, { cwd: root, env, stdio: "inherit" }), "exit");
+  return status === 0;
+}
+
+/** A program that an npm package provides. */
+export const tool = (name) => join(root, "node_modules/.bin", name);
 
 /** What a program prints, or undefined if it is missing or fails. */
 export function output(program, ...args) {

@@ -4,8 +4,8 @@
 export const liveViews = {
   denoise: "",
   mixture: "view=components",
-  compare: "view=denoise",
-  csm: "",
+  compare: "view=denoise&models=gmm",
+  csm: "steps=24",
 };
 
 /** Resolves with "works" once the figure in `document` has computed a picture, or with what went wrong. */
@@ -21,12 +21,10 @@ export async function exercise([demo, document = globalThis.document]) {
       canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data;
     return data && new Set(data).size > 20;
   };
-  // What only a finished computation leaves in each figure.
+  // These two show a picture before they have computed one.
   const finished = {
-    denoise: (text) => /Clean/.test(text),
-    mixture: () => true,
-    compare: (text) => /\d\d\.\d+\s*dB/.test(text),
-    csm: () => true,
+    denoise: (text) => /Done/.test(text),
+    compare: (text) => text.match(/\d\.\d\d dB/g)?.length >= 2,
   };
   for (;;) {
     await new Promise((resolve) => setTimeout(resolve, 200));
@@ -34,7 +32,7 @@ export async function exercise([demo, document = globalThis.document]) {
     const alert = nodes.find((node) => node.getAttribute("role") === "alert" && node.textContent.trim());
     if (alert) return alert.textContent.trim();
     const figure = document.querySelector(`patchprior-${demo}`);
-    if (!figure?.shadowRoot || !finished[demo](figure.shadowRoot.textContent)) continue;
+    if (!figure?.shadowRoot || finished[demo]?.(figure.shadowRoot.textContent) === false) continue;
     if (nodes.filter((node) => node.localName === "canvas").some(hasPicture)) return "works";
   }
 }

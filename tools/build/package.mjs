@@ -3,7 +3,7 @@
 import { rmSync, statSync } from "node:fs";
 import { basename, relative } from "node:path";
 import { build } from "rolldown";
-import { runTool } from "../shell.mjs";
+import { run, tool } from "../shell.mjs";
 import { buildNotice } from "./notice.mjs";
 import { filesIn, step, write } from "./step.mjs";
 import { buildWasm } from "./wasm.mjs";
@@ -12,7 +12,8 @@ const modules = ["engine", "photo"];
 const transform = { target: "es2022" };
 
 export async function buildPackage({ quick }) {
-  for (const name of modules) await buildWasm(name, { quick });
+  // One module is optimised while the next compiles.
+  await Promise.all(modules.map((name) => buildWasm(name, { quick })));
   await buildNotice();
   writeAssetTables();
   for (const name of modules) await bundleWorker(name);
@@ -24,7 +25,7 @@ export async function buildPackage({ quick }) {
   const types = "build/package/types";
   await step("types", { inputs: ["www/engine", "build/generated"], outputs: [types] }, () => {
     rmSync(types, { recursive: true, force: true });
-    runTool("tsc", "--project", "tools/build");
+    run(tool("tsc"), "--project", "tools/build");
   });
 }
 

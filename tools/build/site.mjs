@@ -17,7 +17,11 @@ const common = {
   root: "www/pages",
   base: "./",
   plugins: [formulas()],
-  build: { modulePreload: { polyfill: false }, reportCompressedSize: false },
+  build: {
+    modulePreload: { polyfill: false },
+    reportCompressedSize: false,
+    rolldownOptions: { checks: { bundlerTimings: false } },
+  },
 };
 
 export async function buildSite({ quick }) {

@@ -30,7 +30,7 @@ export async function step(name, { inputs, outputs, variant = "" }, action) {
   const stamp = `build/stamps/${name.replaceAll(" ", "-")}`;
   const before = variant + fingerprint(inputs);
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === before + fingerprint(outputs)) return;
-  console.log(`Building ${name}`);
+  console.error(`Building ${name}`);
   rmSync(stamp, { force: true });
   await action();
   write(stamp, before + fingerprint(outputs));

@@ -2,7 +2,7 @@
 
 import { mkdirSync, renameSync } from "node:fs";
 import { wasmTarget } from "../setup.mjs";
-import { cargoHome, output, run, runTool } from "../shell.mjs";
+import { cargoHome, output, run, stop, succeeds, tool } from "../shell.mjs";
 import { filesIn, step } from "./step.mjs";
 
 const shared = /^src\/(lib|image|wasm\/(mod|memory))\.rs$/;
@@ -23,6 +23,13 @@ const features = [
   "sign-ext",
 ];
 
+// The codecs are downloaded before the first result, so what few photos need is compiled for size.
+const rarelyHot = ["gif", "image", "image-webp", "img-parts", "jpeg-decoder", "pxfm", "tiff", "xmlparser"];
+const smallCodecs = [
+  ...rarelyHot.map((name) => `--config=profile.release.package.${name}.opt-level="s"`),
+  ...["--", "-Ccodegen-units=1"],
+];
+
 export async function buildWasm(name, { quick }) {
   const module = `build/package/${name}.wasm`;
   const inputs = [
@@ -30,7 +37,7 @@ export async function buildWasm(name, { quick }) {
     ...["Cargo.toml", "Cargo.lock", ".cargo", "tools/bindgen", "tools/build/wasm.mjs"],
   ];
   const outputs = [module, `build/generated/${name}.js`, `build/generated/${name}.d.ts`];
-  await step(`${name} wasm`, { inputs, outputs, variant: quick ? "quick" : "release" }, () => {
+  await step(`${name} wasm`, { inputs, outputs, variant: quick ? "quick" : "release" }, async () => {
     const compiled = compile(name, quick);
     // The glue's generator runs for a moment, so optimising it would only slow the first build.
     const glue = ["run", "--quiet", "--package", "bindgen-glue", "--config", "profile.dev.opt-level=0"];
@@ -38,15 +45,25 @@ export async function buildWasm(name, { quick }) {
     const bound = `build/generated/${name}_bg.wasm`;
     mkdirSync("build/package", { recursive: true });
     renameSync(bound, module);
-    if (!quick)
-      runTool("wasm-opt", "-O2", ...features.map((name) => `--enable-${name}`), module, "-o", module);
+    if (quick) return;
+    const options = ["-O2", ...features.map((feature) => `--enable-${feature}`)];
+    if (!(await succeeds(tool("wasm-opt"), ...options, module, "-o", module)))
+      stop(`wasm-opt failed on ${module}.`);
   });
 }
 
 function compile(feature, quick) {
   const library = ["--lib", "--crate-type", "cdylib", "--target", wasmTarget];
-  const profile = quick ? [] : ["--release", "--config", anonymousPaths()];
-  run("cargo", "rustc", ...library, "--no-default-features", "--features", feature, ...profile);
+  const release = ["--release", "--config", anonymousPaths(), ...(feature === "photo" ? smallCodecs : [])];
+  run(
+    "cargo",
+    "rustc",
+    ...library,
+    "--no-default-features",
+    "--features",
+    feature,
+    ...(quick ? [] : release),
+  );
   const { target_directory } = JSON.parse(output("cargo", "metadata", "--no-deps", "--format-version", "1"));
   return `${target_directory}/${wasmTarget}/${quick ? "debug" : "release"}/patchprior.wasm`;
 }
