@@ -5,38 +5,27 @@ use std::sync::Arc;
 use moxcms::{ColorProfile, DataColorSpace, Layout, Transform16BitExecutor};
 
 use super::Notice;
-use super::plane::{Plane, to_byte, to_word};
+use super::plane::{Plane, to_word};
 
-/// The conversion from one ICC profile to sRGB.
+/// The conversion from any RGB or CMYK profile to sRGB.
 pub struct ToSrgb {
     transform: Arc<Transform16BitExecutor>,
-    space: DataColorSpace,
+    channels: usize,
 }
 
 impl ToSrgb {
-    /// `None` if the profile is damaged or does not describe pixels of so many channels.
-    pub fn new(profile: &[u8], channels: usize) -> Option<Self> {
-        let profile = ColorProfile::new_from_slice(profile).ok()?;
-        let space = profile.color_space;
-        let layout = match (space, channels) {
-            (DataColorSpace::Gray, 1) => Layout::Gray,
-            (DataColorSpace::Rgb, 1 | 3) => Layout::Rgb,
-            (DataColorSpace::Cmyk, 4) => Layout::Rgba,
-            _ => return None,
-        };
-        let transform =
-            profile.create_transform_16bit(layout, &srgb(), Layout::Rgb, Default::default()).ok()?;
-        Some(Self { transform, space })
+    /// `None` if the profile is unusable, or is not of this colour space.
+    pub fn new(profile: &ColorProfile, space: DataColorSpace) -> Option<Self> {
+        let layout = if space == DataColorSpace::Cmyk { Layout::Rgba } else { Layout::Rgb };
+        let profile = (profile.color_space == space).then_some(profile)?;
+        let transform = profile.create_transform_16bit(layout, &srgb(), Layout::Rgb, Default::default());
+        Some(Self { transform: transform.ok()?, channels: layout.channels() })
     }
 
     /// Converts the first channels of `pixels`, and gives each result to `emit` with its index.
     pub fn convert(&self, pixels: &[[f32; 4]], mut emit: impl FnMut(usize, [f32; 3])) {
         const BATCH: usize = 512;
-        let channels = match self.space {
-            DataColorSpace::Gray => 1,
-            DataColorSpace::Rgb => 3,
-            _ => 4,
-        };
+        let channels = self.channels;
         let (mut from, mut to) = ([0; 4 * BATCH], [[0; 3]; BATCH]);
         for (batch, pixels) in pixels.chunks(BATCH).enumerate() {
             let (from, to) = (&mut from[..pixels.len() * channels], &mut to[..pixels.len()]);
@@ -51,19 +40,10 @@ impl ToSrgb {
     }
 }
 
-/// A row of straight RGBA in a photo's own colours, as bytes for the screen.
-pub fn for_screen(pixels: &[[f32; 4]], to_srgb: Option<&ToSrgb>, row: &mut [[u8; 4]]) {
-    match to_srgb {
-        Some(to_srgb) => to_srgb.convert(pixels, |x, [red, green, blue]| {
-            row[x] = [red, green, blue, pixels[x][3]].map(to_byte);
-        }),
-        None => row.iter_mut().zip(pixels).for_each(|(bytes, pixel)| *bytes = pixel.map(to_byte)),
-    }
-}
-
 /// Converts a plane of inks to sRGB, in place, and replaces its profile.
 pub fn convert_cmyk(plane: &mut Plane, profile: &mut Option<Vec<u8>>) -> Notice {
-    let to_srgb = profile.as_deref().and_then(|profile| ToSrgb::new(profile, 4));
+    let press = profile.as_deref().and_then(|bytes| ColorProfile::new_from_slice(bytes).ok());
+    let to_srgb = press.and_then(|press| ToSrgb::new(&press, DataColorSpace::Cmyk));
     let mut inks = Vec::new();
     for start in (0..plane.width * plane.height).step_by(plane.width) {
         inks.clear();

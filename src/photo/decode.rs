@@ -94,7 +94,7 @@ impl Photo {
             orientation: metadata.orientation(),
             notices: unique.map(|index| notices[index]).collect(),
             metadata,
-            to_srgb: Default::default(),
+            screen: Default::default(),
         }
     }
 }

@@ -17,6 +17,9 @@ struct Item<'a> {
     description: &'a [u8],
 }
 
+/// The item that owns an extent, and its bytes unless they lie past the end of the file.
+type Place<'a> = (usize, Option<&'a [u8]>);
+
 /// The metadata of a file that is worth giving to a browser, and what will be lost on the way.
 pub fn inspect(file: &[u8], format: Format) -> Result<(Metadata, Vec<Notice>), Error> {
     if find(file, b"moov").is_some() {
@@ -123,8 +126,7 @@ fn dependants(meta: &[u8]) -> Option<BTreeSet<usize>> {
     Some(dependants)
 }
 
-/// The item that owns each extent, with its bytes unless they lie past the end of the file.
-fn places<'a>(file: &'a [u8], meta: &'a [u8]) -> Option<Vec<(usize, Option<&'a [u8]>)>> {
+fn places<'a>(file: &'a [u8], meta: &'a [u8]) -> Option<Vec<Place<'a>>> {
     let (version, _, mut table) = versioned(find(meta, b"iloc")?)?;
     let sizes = table.number(2)?;
     let [offset_size, length_size, base_size, index_size] = [12, 8, 4, 0].map(|shift| sizes >> shift & 15);

@@ -61,7 +61,7 @@ pub struct Photo {
     orientation: Orientation,
     metadata: Metadata,
     notices: Vec<Notice>,
-    to_srgb: OnceLock<Option<colour::ToSrgb>>,
+    screen: OnceLock<preview::Screen>,
 }
 
 /// What there is to know about an open photo.

@@ -1,7 +1,5 @@
 //! Pixels at a file's own depth.
 
-use std::ops::Range;
-
 use super::{Error, PIXEL_LIMIT};
 use crate::Rect;
 
@@ -116,7 +114,7 @@ impl Plane {
         if count < self.channels {
             let (old, new) = (self.pixel_size(), count * self.depth as usize);
             for pixel in 0..self.width * self.height {
-                self.data.copy_within(span(pixel * old, new), pixel * new);
+                self.data.copy_within(pixel * old..pixel * old + new, pixel * new);
             }
             self.data.truncate(self.width * self.height * new);
             self.data.shrink_to_fit();
@@ -136,18 +134,27 @@ impl Plane {
     }
 }
 
-fn span(start: usize, length: usize) -> Range<usize> {
-    start..start + length
+/// The nearest of the levels 0 to `most` to a `value` in [0, 1]. Other values are clipped, and NaN gives 0.
+#[inline]
+pub fn round(value: f32, most: usize) -> usize {
+    // Adding 2^23 leaves the integer in the low bits. Unlike a saturating cast, this vectorises.
+    const SHIFT: f32 = 8_388_608.0;
+    let clipped = if value > 1.0 {
+        1.0
+    } else if value > 0.0 {
+        value
+    } else {
+        0.0
+    };
+    ((clipped * most as f32 + SHIFT).to_bits() - SHIFT.to_bits()) as usize
 }
 
-/// The 8-bit level nearest to `value`.
 #[inline]
 pub fn to_byte(value: f32) -> u8 {
-    (value * 255.0 + 0.5) as u8
+    round(value, 255) as u8
 }
 
-/// The 16-bit level nearest to `value`.
 #[inline]
 pub fn to_word(value: f32) -> u16 {
-    (value * 65535.0 + 0.5) as u16
+    round(value, 65535) as u16
 }

@@ -35,12 +35,6 @@ export interface PhotoInfo {
 }
 "#;
 
-/// The most pixels that a photo may have.
-#[wasm_bindgen(js_name = pixelLimit)]
-pub fn pixel_limit() -> usize {
-    photo::PIXEL_LIMIT
-}
-
 #[wasm_bindgen]
 pub struct Photo(photo::Photo);
 
@@ -95,10 +89,6 @@ impl Photo {
         pixels: &[f32],
     ) -> Result<(), JsValue> {
         Ok(self.0.write(from_value(rect)?, pixels)?)
-    }
-
-    pub fn reset(&mut self) {
-        self.0.reset();
     }
 
     /// The pixels come in `spare`, if it has their size.

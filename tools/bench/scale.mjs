@@ -70,6 +70,7 @@ async function onPage(url, work) {
     await page.goto(url);
     // Saving the sample lets the page finish its own work first.
     await save();
+    const idle = memory(await processes()) - emptyTab;
 
     return await work(async (path) => {
       const [list, cpuBefore, start] = [await processes(), await cpuSeconds(), performance.now()];
@@ -83,6 +84,7 @@ async function onPage(url, work) {
         seconds: (performance.now() - start) / 1000,
         cpuSeconds: (await cpuSeconds()) - cpuBefore,
         peak,
+        idle,
       };
     });
   } finally {
@@ -98,13 +100,14 @@ function residentBytes(id) {
 
 export function report({ sizes, series, workers }) {
   const size = (bytes) => `${Math.round(bytes / megabyte)} MB`;
-  const rows = sizes.map(({ width, height, format, fileSize, seconds, cpuSeconds, peak }) => {
+  const rows = sizes.map(({ width, height, format, fileSize, seconds, cpuSeconds, peak, idle }) => {
     const megapixels = (width * height) / 1e6;
     return [
       `${Number(megapixels.toPrecision(3))} megapixels, ${format === "png" ? "PNG with alpha" : "JPEG"}`,
       size(fileSize),
       `${seconds.toFixed(1)} s`,
       `${(cpuSeconds / megapixels).toFixed(2)} s`,
+      size(peak - idle),
       size(peak),
       size(16 * width * height + 200 * megabyte),
     ];
@@ -113,12 +116,15 @@ export function report({ sizes, series, workers }) {
   return [
     "## Large photos, and many",
     `Each photo is opened and saved on the denoiser's page in Chromium, with its default settings and ${workers} workers. ` +
-      "Memory is that of all of Chromium's processes, less what they hold with an empty tab, so it includes the page " +
-      "itself. The limit is 16 bytes a pixel plus 200 MB.",
-    table(["Photo", "File", "Open to saved", "CPU a megapixel", "Peak memory", "Limit"], rows),
+      "Memory is the peak over all of Chromium's processes: first less what they hold with the page showing its " +
+      "sample, then less only what they hold with an empty tab. The limit is 16 bytes a pixel plus 200 MB.",
+    table(
+      ["Photo", "File", "Open to saved", "CPU a megapixel", "Photo's memory", "With the page", "Limit"],
+      rows,
+    ),
     table(
       ["1.2-megapixel photos in a row", ...tens.map((_, ten) => `${10 * ten + 1}-${10 * ten + 10}`)],
-      [["Peak memory", ...tens.map((costs) => size(Math.max(...costs.map(({ peak }) => peak))))]],
+      [["Memory with the page", ...tens.map((costs) => size(Math.max(...costs.map(({ peak }) => peak))))]],
     ),
   ].join("\n\n");
 }

@@ -41,10 +41,12 @@ fn find(packet: &[u8], matches: impl Fn(Name) -> bool) -> Option<Vec<Range<usize
                     inside = Some((span.start(), depth));
                 }
             }
-            Token::Attribute { prefix, local, span, .. } => {
-                if inside.is_none() && prefix != "xmlns" && matches(Name { prefix: &prefix, local: &local }) {
-                    ranges.push(span.range());
-                }
+            Token::Attribute { prefix, local, span, .. }
+                if inside.is_none()
+                    && prefix != "xmlns"
+                    && matches(Name { prefix: &prefix, local: &local }) =>
+            {
+                ranges.push(span.range());
             }
             Token::ElementEnd { end: ElementEnd::Close(..) | ElementEnd::Empty, span } => {
                 if let Some((start, _)) = inside.take_if(|(_, start_depth)| *start_depth == depth) {

@@ -2,16 +2,17 @@
 
 mod pyramid;
 mod resample;
+mod screen;
 
 use serde::Deserialize;
 
-use super::colour::{ToSrgb, for_screen};
 use super::plane::{check_size, zeroed};
 use super::{Error, Photo};
 use crate::{Image, Rect};
 pub(super) use pyramid::Pyramid;
 use pyramid::REDUCTION;
 use resample::{Resampler, Span};
+pub(super) use screen::Screen;
 
 /// Removed noise is a few levels strong, so it is amplified about mid-grey.
 const REMOVED_GAIN: f32 = 4.0;
@@ -83,9 +84,9 @@ impl Photo {
         let alpha = self.alpha.as_ref().map(|alpha| alpha.level(level));
         let mut before = Resampler::new(self.source.level(level), alpha, &columns);
         let mut after = Resampler::new(self.latest().level(level), alpha, &columns);
-        let to_srgb = self
-            .to_srgb
-            .get_or_init(|| ToSrgb::new(self.metadata.displayed_profile()?, self.source.full().channels));
+        let screen = self
+            .screen
+            .get_or_init(|| Screen::new(self.metadata.displayed_profile(), self.source.full().channels));
 
         let mut bytes = zeroed(view.width * view.height * 4)?;
         let mut line = vec![[0; 4]; columns.len()];
@@ -93,10 +94,10 @@ impl Photo {
         for (y, span) in rows.iter().enumerate() {
             if y == 0 || rows[y - 1] != *span {
                 match layer {
-                    Layer::Before => for_screen(before.row(span), to_srgb.as_ref(), &mut line),
-                    Layer::After => for_screen(after.row(span), to_srgb.as_ref(), &mut line),
+                    Layer::Before => screen.convert(before.row(span), &mut line),
+                    Layer::After => screen.convert(after.row(span), &mut line),
                     Layer::Removed => {
-                        for_screen(&removed(before.row(span), after.row(span)), None, &mut line)
+                        Screen::Direct.convert(&removed(before.row(span), after.row(span)), &mut line)
                     }
                 }
             }

@@ -90,6 +90,12 @@ impl<'a> Resampler<'a> {
     fn sum_across<const CHANNELS: usize>(&mut self) {
         let sums = self.sums.as_chunks::<CHANNELS>().0;
         for (pixel, span) in self.pixels.iter_mut().zip(self.columns) {
+            // At 100% and closer, each output pixel of an opaque photo is a plain copy.
+            if span.length == 1 && self.alpha.is_none() {
+                let sum = &sums[span.start - self.left];
+                *pixel = [sum[0], sum[1 % CHANNELS], sum[2 % CHANNELS], 1.0];
+                continue;
+            }
             let mut total = [0.0; 4];
             for (x, weight) in span.taps() {
                 let (sum, cover) = (sums[x - self.left], self.cover[x - self.left]);

@@ -58,23 +58,24 @@ fn a_png_s_own_colour_chunks_are_shown_and_become_a_profile_in_a_jpeg() {
     }
 }
 
-/// A press on which only cyan has any effect: it takes white paper to a grey of lightness 50.
-fn strange_press() -> Vec<u8> {
-    let ramps = |count| LutStore::Store16([0, 65535].repeat(count));
-    let lightness = |corner| if corner < 8 { 0xFF00 } else { 0x7F80 };
+/// A device on which only the first channel has any effect: it takes white to a grey of lightness 50.
+fn strange_device(space: DataColorSpace, channels: u8) -> Vec<u8> {
+    let ramps = |count: u8| LutStore::Store16([0, 65535].repeat(count.into()));
+    let corners = 1 << channels;
+    let lightness = |corner| if corner < corners / 2 { 0xFF00 } else { 0x7F80 };
     let mut profile = ColorProfile::default();
     profile.profile_class = ProfileClass::OutputDevice;
-    (profile.color_space, profile.pcs) = (DataColorSpace::Cmyk, DataColorSpace::Lab);
+    (profile.color_space, profile.pcs) = (space, DataColorSpace::Lab);
     profile.lut_a_to_b_perceptual = Some(LutWarehouse::Lut(LutDataType {
-        num_input_channels: 4,
+        num_input_channels: channels,
         num_output_channels: 3,
         num_clut_grid_points: 2,
         matrix: Matrix3d::IDENTITY,
         num_input_table_entries: 2,
         num_output_table_entries: 2,
-        input_table: ramps(4),
+        input_table: ramps(channels),
         clut_table: LutStore::Store16(
-            (0..16).flat_map(|corner| [lightness(corner), 0x8000, 0x8000]).collect(),
+            (0..corners).flat_map(|corner| [lightness(corner), 0x8000, 0x8000]).collect(),
         ),
         output_table: ramps(3),
         lut_type: LutType::Lut16,
@@ -83,10 +84,17 @@ fn strange_press() -> Vec<u8> {
 }
 
 #[test]
+fn the_preview_goes_through_a_profile_made_of_tables() {
+    let profile = Value::Bytes(strange_device(DataColorSpace::Rgb, 3));
+    let source = tagged(&[page((1, 1), &[8; 3], 2, &[255, 0, 40], vec![(34675, profile)])]);
+    assert_near(&shown(&source), &[119, 119, 119, 255]);
+}
+
+#[test]
 fn cmyk_becomes_srgb_through_its_profile_or_else_by_formula() {
     let cyan = [255, 0, 0, 0];
     let cases = [
-        (Some(strange_press()), [119; 3], Notice::CmykConverted),
+        (Some(strange_device(DataColorSpace::Cmyk, 4)), [119; 3], Notice::CmykConverted),
         (None, [0, 255, 255], Notice::CmykGuessed),
     ];
     for (profile, expected, notice) in cases {

@@ -1,0 +1,82 @@
+//! From a photo's own colours to sRGB bytes.
+
+use moxcms::{ColorProfile, DataColorSpace, ToneReprCurve};
+
+use crate::photo::colour::{ToSrgb, srgb};
+use crate::photo::plane::{round, to_byte};
+
+/// Sixteen steps to each 8-bit level, so that those levels are exact.
+const INPUT_STEPS: usize = 255 * 16;
+/// A fifth of an 8-bit level, where sRGB's curve is steepest.
+const LINEAR_STEPS: usize = 1 << 14;
+
+/// The conversion for one profile.
+pub enum Screen {
+    /// The pixels are sRGB already, or have no profile that can be used.
+    Direct,
+    /// Nearly every profile is three curves and a matrix. In wasm, tables for those are several times as
+    /// fast as the general conversion.
+    Matrix {
+        to_linear: [Vec<f32>; 3],
+        matrix: [[f32; 3]; 3],
+        from_linear: Vec<u8>,
+    },
+    General(ToSrgb),
+}
+
+impl Screen {
+    pub fn new(profile: Option<&[u8]>, channels: usize) -> Self {
+        let profile = profile.and_then(|bytes| ColorProfile::new_from_slice(bytes).ok());
+        profile.and_then(|profile| Self::for_profile(&profile, channels)).unwrap_or(Self::Direct)
+    }
+
+    fn for_profile(profile: &ColorProfile, channels: usize) -> Option<Self> {
+        let (curves, matrix) = match profile.color_space {
+            DataColorSpace::Gray if channels == 1 => ([&profile.gray_trc; 3], moxcms::Matrix3d::IDENTITY),
+            _ if profile.is_matrix_shaper() && profile.lut_a_to_b_perceptual.is_none() => {
+                ([&profile.red_trc, &profile.green_trc, &profile.blue_trc], profile.transform_matrix(&srgb()))
+            }
+            _ => return ToSrgb::new(profile, DataColorSpace::Rgb).map(Self::General),
+        };
+        let tabulate = |curve: &Option<ToneReprCurve>| {
+            let curve = curve.as_ref()?.make_linear_evaluator().ok()?;
+            Some(steps(INPUT_STEPS).map(|value| curve.evaluate_value(value)).collect())
+        };
+        let encode = |light: f32| match light {
+            ..0.0031308 => 12.92 * light,
+            _ => 1.055 * light.powf(1.0 / 2.4) - 0.055,
+        };
+        Some(Self::Matrix {
+            to_linear: [tabulate(curves[0])?, tabulate(curves[1])?, tabulate(curves[2])?],
+            matrix: matrix.v.map(|row| row.map(|weight| weight as f32)),
+            from_linear: steps(LINEAR_STEPS).map(encode).map(to_byte).collect(),
+        })
+    }
+
+    /// Converts a row of RGBA with straight alpha.
+    pub fn convert(&self, pixels: &[[f32; 4]], row: &mut [[u8; 4]]) {
+        let samples = row.as_flattened_mut().iter_mut().zip(pixels.as_flattened());
+        samples.for_each(|(byte, &value)| *byte = to_byte(value));
+        match self {
+            Self::Direct => {}
+            Self::Matrix { to_linear, matrix, from_linear } => {
+                for (bytes, pixel) in row.iter_mut().zip(pixels) {
+                    let light = |channel: usize| to_linear[channel][round(pixel[channel], INPUT_STEPS)];
+                    let (red, green, blue) = (light(0), light(1), light(2));
+                    for (byte, mix) in bytes.iter_mut().zip(matrix) {
+                        *byte =
+                            from_linear[round(mix[0] * red + mix[1] * green + mix[2] * blue, LINEAR_STEPS)];
+                    }
+                }
+            }
+            Self::General(to_srgb) => {
+                to_srgb.convert(pixels, |x, colour| row[x][..3].copy_from_slice(&colour.map(to_byte)));
+            }
+        }
+    }
+}
+
+/// From 0 to 1 inclusive.
+fn steps(count: usize) -> impl Iterator<Item = f32> {
+    (0..=count).map(move |step| step as f32 / count as f32)
+}
