@@ -54,8 +54,9 @@ impl Kind {
             Self::White | Self::PcaGaussian | Self::PcaLaplace => 0,
             Self::Gsm | Self::DeadLeaves => 20,
             Self::Mogsm => 60,
+            Self::KarklinLewicki => 1500,
             Self::SparseCoding => 2000,
-            Self::Ica | Self::KarklinLewicki => 3000,
+            Self::Ica => 3000,
             Self::Gmm => 4000,
         }
     }

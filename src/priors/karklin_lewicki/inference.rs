@@ -64,6 +64,15 @@ impl Inference {
         }
     }
 
+    /// `-log p(x, y)` at these offsets from some centres, and its gradient by the offsets.
+    pub fn joint_energy(&self, patches: &Matrix, centres: &Matrix, offsets: &Matrix) -> Energy {
+        let latents = self.around(centres, offsets);
+        let Energy { mut values, gradients } = self.energy(patches, &latents);
+        values.iter_mut().zip(latents.iter_rows()).for_each(|(value, y)| *value -= laplace::log_density(y));
+        let gradients = gradients.zip_map(&latents, |gradient, y| gradient + laplace::slope(y));
+        Energy { values, gradients: gradients.times(&self.spread) }
+    }
+
     /// The MAP estimate of `y`, by Fisher scoring. A patch's step grows while it helps and shrinks when not.
     pub fn most_probable(&self, patches: &Matrix, steps: usize) -> Matrix {
         let covariance = self.spread.times(&self.spread);
@@ -109,8 +118,10 @@ impl Inference {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{ORDER, unit_rows};
+    use super::super::{KarklinLewicki, ORDER, unit_rows};
     use super::*;
+    use crate::model_file::ModelFile;
+    use crate::priors::{Model, bits_per_pixel};
     use crate::random::{normal_matrix, seeded};
 
     /// `-log p(x | y)` through the full matrix exponential.
@@ -145,6 +156,22 @@ mod tests {
                         < 0.05 + 0.01 * difference.abs()
                 );
             }
+        }
+    }
+
+    /// A truncated exponential is not normalised, and could flatter the model that we ship.
+    #[test]
+    fn the_bundled_energy_is_exact_where_the_posterior_lies() {
+        let gmm = Model::from_bytes(include_bytes!("../../../www/models/gmm-8.safetensors")).unwrap();
+        let file = ModelFile::from_bytes(include_bytes!("../../../www/models/karklin-lewicki-8.safetensors"));
+        let model = KarklinLewicki::load(&file.unwrap(), 63).unwrap();
+        let (generator, inference) = (&mut seeded(1), &model.inference);
+        let patches = model.dictionary.whitening.whiten(&gmm.prior().sample(100, generator));
+        let latents =
+            inference.around(&model.most_probable_latents(&patches), &normal_matrix(100, 25, generator));
+        for (row, energy) in inference.energy(&patches, &latents).values.into_iter().enumerate() {
+            let error = energy - exact_energy(inference, &patches.select([row]), &latents.select([row]));
+            assert!(bits_per_pixel(error, 63).abs() < 0.001, "{error}");
         }
     }
 }

@@ -1,21 +1,27 @@
 //! Learning the atoms and the weights `W`, by gradient ascent on `log p(x | y)`.
 //!
-//! The authors ascend at the MAP `y`, where `W` would grow for ever but for a weight decay. Here `y` is
-//! drawn from a Gaussian around the MAP, which stands in for the posterior and needs no decay.
+//! The authors ascend at the MAP `y`, where `W` would grow for ever but for a weight decay. Here each
+//! training patch keeps a Hamiltonian chain on its `y`, so that the ascent is on the likelihood itself.
+
+use rand::RngExt;
 
 use super::inference::Inference;
 use super::{KarklinLewicki, unit_rows};
 use crate::linalg::{Adam, Eigen, Matrix, add_scaled, dot};
 use crate::priors::dictionary::Dictionary;
+use crate::priors::hais::Particles;
 use crate::priors::{Source, ica, source};
-use crate::{parallel, patches, random};
+use crate::random::{self, Generator};
+use crate::{parallel, patches};
 
+const PATCHES: usize = 76_800;
 const BATCH: usize = 256;
 const CHUNK: usize = 32;
 
 /// Learning makes do with rougher inference than scoring does.
 const ORDER: usize = 5;
-const MAP_STEPS: usize = 10;
+const MAP_STEPS: usize = 5;
+const LEAPFROGS: usize = 10;
 
 /// Adam's first steps, for an atom's whole length and for one weight.
 const ATOM_RATE: f32 = 0.05;
@@ -30,20 +36,24 @@ impl KarklinLewicki {
         let mut weights = starting_weights(&whitening.whiten(&source.draw(20_000)), &atoms, latents);
         let (mut atom_ascent, mut weight_ascent) =
             (Adam::new(atoms.data().len()), Adam::new(latents * elements));
-        let filters = whitening.filters().transposed().to_matrix();
-        for remaining in source::remaining(steps) {
-            // A blank patch has infinite density, and would pull all of the learning towards itself.
-            let batch = source.draw_textured(BATCH).times(&filters);
-            let offsets = random::normal_matrix(batch.rows(), latents, &mut source.generator);
-            let inference = Inference::new(atoms.clone(), weights.clone(), ORDER);
+        // Each batch is some whitened patches and the state of their chains.
+        // A blank patch is left out: its density is infinite, and would take over the learning.
+        let start = |_| (whitening.whiten(&source.draw_textured(BATCH)), None);
+        let mut batches: Vec<(_, Option<Matrix>)> =
+            (0..steps.len().min(PATCHES / BATCH)).map(start).collect();
+        for (step, remaining) in source::remaining(steps).enumerate() {
+            let (batch, states) = &mut batches[step % (PATCHES / BATCH)];
+            let (inference, seed) =
+                (Inference::new(atoms.clone(), weights.clone(), ORDER), source.generator.random());
             let chunks = parallel::map_chunks(batch.rows(), CHUNK, |rows| {
-                let (batch, offsets) = (batch.select(rows.clone()), offsets.select(rows));
-                gradients(
-                    &inference,
-                    &batch,
-                    &inference.around(&inference.most_probable(&batch, MAP_STEPS), &offsets),
-                )
+                let generator = &mut random::stream(seed, rows.start as u64);
+                let (patches, states) =
+                    (batch.select(rows.clone()), states.as_ref().map(|states| states.select(rows)));
+                let states = advance(&inference, &patches, states, generator);
+                (gradients(&inference, &patches, &states), states)
             });
+            let (chunks, advanced): (Vec<_>, Vec<_>) = chunks.into_iter().unzip();
+            *states = Some(Matrix::stack(latents, advanced));
             let add = |a: Matrix, b: Matrix| a.zip_map(&b, |a, b| a + b);
             let Some((mut by_atoms, by_weights)) =
                 chunks.into_iter().reduce(|a, b| (add(a.0, b.0), add(a.1, b.1)))
@@ -75,6 +85,26 @@ fn starting_weights(whitened: &Matrix, atoms: &Matrix, latents: usize) -> Matrix
     Eigen::new(&patches::covariance(&energies))
         .scaled_vectors(|value| value.max(0.0).sqrt() / overlap)
         .select(0..latents)
+}
+
+/// Moves each patch's chain on. A new chain starts from a Gaussian around the MAP.
+fn advance(
+    inference: &Inference,
+    patches: &Matrix,
+    states: Option<Matrix>,
+    generator: &mut Generator,
+) -> Matrix {
+    let (count, latents) = (patches.rows(), inference.weights.rows());
+    let (centres, offsets) = match states {
+        Some(states) => (states, Matrix::zeros(count, latents)),
+        None => {
+            (inference.most_probable(patches, MAP_STEPS), random::normal_matrix(count, latents, generator))
+        }
+    };
+    let energy = |offsets: &Matrix| inference.joint_energy(patches, &centres, offsets);
+    let mut particles = Particles::new(offsets, energy, generator);
+    (0..LEAPFROGS).for_each(|_| particles.step(1.0, generator));
+    inference.around(&centres, &particles.positions)
 }
 
 /// The gradients of `Σ log p(x | y)` by the atoms and by the weights.

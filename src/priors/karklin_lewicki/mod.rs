@@ -10,8 +10,7 @@ mod learning;
 use inference::Inference;
 
 use super::dictionary::Dictionary;
-use super::hais::{self, Energy};
-use super::{Annealing, Prior, laplace, stored};
+use super::{Annealing, Prior, hais, laplace, stored};
 use crate::linalg::{Cholesky, Eigen, Matrix, dot};
 use crate::model_file::{ModelError, ModelFile, Precision};
 use crate::parallel;
@@ -81,16 +80,7 @@ impl Prior for KarklinLewicki {
         let integrals = hais::log_integrals(patches.rows(), centres.columns(), annealing, |owners| {
             let (whitened, centres) =
                 (whitened.select(owners.iter().copied()), centres.select(owners.iter().copied()));
-            move |positions: &Matrix| {
-                let latents = inference.around(&centres, positions);
-                let Energy { mut values, gradients } = inference.energy(&whitened, &latents);
-                values
-                    .iter_mut()
-                    .zip(latents.iter_rows())
-                    .for_each(|(value, y)| *value -= laplace::log_density(y));
-                let gradients = gradients.zip_map(&latents, |gradient, y| gradient + laplace::slope(y));
-                Energy { values, gradients: gradients.times(&inference.spread) }
-            }
+            move |offsets: &Matrix| inference.joint_energy(&whitened, &centres, offsets)
         });
         let jacobians = whitening.log_determinant() + inference.log_spread;
         integrals.into_iter().map(|integral| integral + jacobians).collect()
