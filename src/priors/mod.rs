@@ -5,6 +5,7 @@
 
 mod dead_leaves;
 mod dictionary;
+pub mod evaluation;
 mod gmm;
 mod hais;
 mod ica;

@@ -3,3 +3,4 @@
 mod csm;
 mod denoise;
 mod photo;
+mod priors;

@@ -1,9 +1,12 @@
 //! The command line: one module for each command.
 
+mod bundled;
 mod denoise;
+mod evaluate;
 mod images;
 mod output;
 mod progress;
+mod sample;
 mod train;
 mod van_hateren;
 
@@ -31,6 +34,19 @@ enum Command {
     /// Train a model on a folder of images
     #[command(subcommand)]
     Train(train::Model),
+    /// Score priors by likelihood and by denoising, on a folder of test images
+    Evaluate(evaluate::Options),
+    /// Draw a sheet of patches from a prior
+    Sample(sample::Options),
+}
+
+/// How the program was called, as a shell would take it: results record the command that made them.
+fn command_line() -> String {
+    let is_plain = |word: &str| word.chars().all(|c| c.is_alphanumeric() || "-_./=,".contains(c));
+    let quote = |word: &str| format!("'{}'", word.replace('\'', r"'\''"));
+    let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let words: Vec<_> = words.map(|word| if is_plain(&word) { word } else { quote(&word) }).collect();
+    format!("patchprior {}", words.join(" "))
 }
 
 fn run(arguments: Arguments) -> Result<()> {
@@ -38,6 +54,8 @@ fn run(arguments: Arguments) -> Result<()> {
     match arguments.command {
         Command::Denoise(arguments) => denoise::run(&arguments),
         Command::Train(model) => train::run(model),
+        Command::Evaluate(options) => evaluate::run(options),
+        Command::Sample(options) => sample::run(options),
     }
 }
 

@@ -93,14 +93,10 @@ impl Common {
     }
 
     pub fn provenance(&self) -> Provenance {
-        let is_plain = |word: &str| word.chars().all(|c| c.is_alphanumeric() || "-_./=,".contains(c));
-        let quote = |word: &str| format!("'{}'", word.replace('\'', r"'\''"));
-        let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-        let words: Vec<_> = words.map(|word| if is_plain(&word) { word } else { quote(&word) }).collect();
         Provenance {
             data: self.data.clone().unwrap_or_else(|| self.images.display().to_string()),
             terms: self.terms.clone(),
-            command: format!("patchprior {}", words.join(" ")),
+            command: crate::command_line(),
             seed: self.seed,
         }
     }

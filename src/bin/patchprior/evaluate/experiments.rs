@@ -1,0 +1,76 @@
+//! The supplement's other experiments, and the checks on our own figures. They use the bundled priors.
+
+use anyhow::Result;
+use indicatif::ProgressIterator;
+use patchprior::Image;
+use patchprior::priors::{Annealing, Ica, Model, Prior, Source};
+use serde_json::{Value, json};
+
+use super::Protocol;
+use crate::{bundled, progress};
+
+pub const LARGEST_SIDE: usize = 16;
+
+/// The GMM on enough patches to pin its likelihood down.
+pub(super) fn large_sample(protocol: &Protocol) -> Result<Value> {
+    let test = protocol.test_set(8, 100_000)?;
+    let bits = test.bits(bundled::model("gmm-8")?.prior(), protocol.annealing).score();
+    Ok(json!({ "patches": test.clean.rows(), "bits": bits }))
+}
+
+/// HAIS on ICA, whose likelihood is also known exactly (section 1.5).
+pub(super) fn validation(protocol: &Protocol) -> Result<Value> {
+    let validate = |side: usize| {
+        let test = protocol.test_set(side, protocol.patches)?;
+        let ica = Ica::load(&bundled::file(&format!("ica-{side}"))?, test.clean.columns())?;
+        let annealing = protocol.annealing;
+        let exact = test.to_bits(ica.log_density(&test.clean, annealing)).score().mean;
+        let estimated = test.to_bits(ica.annealed_log_density(&test.clean, annealing)).score().mean;
+        Ok(json!({ "side": side, "annealing": annealing, "exact": exact, "estimated": estimated }))
+    };
+    [8, LARGEST_SIDE].into_iter().map(validate).collect()
+}
+
+/// The estimate for five patches as HAIS works harder, by distributions and by particles (Figure 1).
+pub(super) fn convergence(protocol: &Protocol) -> Result<Value> {
+    const PARTICLES: usize = 8;
+    const STEPS: usize = 30;
+    const COUNTS: [usize; 9] = [1, 3, 10, 30, 100, 300, 1000, 3000, 10_000];
+    let (model, test) = (bundled::model("karklin-lewicki-8")?, protocol.test_set(8, protocol.patches)?);
+    let patches = test.clean.select(0..test.clean.rows().min(5));
+    let bar = progress::bar("Annealing", 2 * COUNTS.iter().sum::<usize>());
+    let point = |steps: usize, particles: usize| {
+        let annealing = Annealing { steps, particles, ..protocol.annealing };
+        let bits = test.to_bits(model.prior().log_density(&patches, annealing));
+        json!({ "steps": steps, "particles": particles, "bits": bits.score(), "each": bits.0 })
+    };
+    let counts = || COUNTS.into_iter().inspect(|&count| bar.inc(count as u64));
+    Ok(json!({
+        "kind": model.kind().name(),
+        "side": model.side(),
+        "particles": PARTICLES,
+        "points": counts().map(|steps| point(steps, PARTICLES)).collect::<Vec<_>>(),
+        "byParticles": counts().map(|particles| point(STEPS, particles)).collect::<Vec<_>>(),
+    }))
+}
+
+/// Both scores against the number of components (Figure 2).
+pub(super) fn components(protocol: &Protocol, training: &[Image]) -> Result<Value> {
+    const STEPS: usize = 100;
+    const BATCH: usize = 20_000;
+    let sweep = |side: usize| {
+        let test = protocol.test_set(side, protocol.patches)?;
+        let point = |components: usize| {
+            let bar = progress::bar(&format!("{components} components of {side}x{side}"), STEPS);
+            let source = Source::new(training, side, protocol.annealing.seed);
+            let model = Model::train_gmm(source, components, BATCH, (0..STEPS).progress_with(bar));
+            let psnr = test.psnr(&model.prior().denoise(&test.noisy, test.sigma)).score();
+            json!({ "components": components, "bits": test.bits(model.prior(), protocol.annealing).score(), "psnr": psnr })
+        };
+        let points = [1, 2, 5, 10, 20, 50, 100, 200].map(point);
+        Ok(
+            json!({ "side": side, "patches": test.clean.rows(), "steps": STEPS, "batch": BATCH, "points": points }),
+        )
+    };
+    [2, 4, 8].into_iter().map(sweep).collect()
+}
