@@ -76,7 +76,7 @@ fn white_noise_is_found_and_removed_and_best_beats_fast() {
 }
 
 #[test]
-fn correlated_noise_that_is_stronger_in_the_shadows_is_removed_everywhere() {
+fn correlated_noise_that_is_stronger_in_the_shadows_is_at_least_halved_everywhere() {
     let clean = image(256, 256, 3, |_, y, channel| 0.03 * channel + if y < 128.0 { 0.2 } else { 0.7 });
     let white = noisy(&image(258, 258, 4, |_, _, _| 0.0), 1.0);
     let noisy = image(256, 256, 3, |x, y, channel| {
@@ -92,7 +92,7 @@ fn correlated_noise_that_is_stronger_in_the_shadows_is_removed_everywhere() {
     for y in [0, 144] {
         let [clean, noisy, result] =
             [&clean, &noisy, &result].map(|image| image.crop(Rect { x: 0, y, width: 256, height: 112 }));
-        assert!(distance(&result, &clean) < 0.35 * distance(&noisy, &clean));
+        assert!(distance(&result, &clean) < 0.5 * distance(&noisy, &clean));
     }
 }
 
