@@ -29,7 +29,7 @@ pub(super) struct Laplace {
 }
 
 impl Laplace {
-    /// Newton's method from the diagonal model's peak. Natural patches take two or three steps.
+    /// Newton's method from the diagonal model's peak.
     pub fn fit(posterior: &Posterior) -> Self {
         let mut point = posterior.at(start(posterior));
         let mut steps_left = 40;

@@ -10,7 +10,7 @@ use crate::csm::experiments::{self, Contours, Portrait, Tuning, Variability};
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"
-export interface Tuning { offsets: number[]; responses: number[]; relative: number[]; halfWidth: number }
+export interface Tuning { offsets: number[]; responses: number[]; halfWidth: number }
 export interface Variability { all: number; driven: number; trace: number[] }
 export interface Contours { whole: number[]; gapped: number[]; crossed: number[] }
 export interface Contour { whole: number; gapped: number; crossed: number; percept: number[] }

@@ -62,6 +62,10 @@ test("a link gives the chain that the library gives, and its traces export", asy
   expect(rows).toHaveLength(61);
   const values = [z, ...g, v[2], v[199]].map((value) => String(Number(value.toPrecision(7))));
   expect(rows[60]).toEqual(["60", "5", "z", "0", ...values]);
+
+  await stepAfter(figure, () => figure.evaluate((element) => element.set({ steps: 5 })));
+  await stepAfter(figure, () => figure.evaluate((element) => element.set({ contrast: 0.2 })));
+  expect((await stepAfter(figure, () => figure.evaluate((element) => element.reset()))).z).toBe(z);
 });
 
 test("the sliders act on the running chain, which pauses off screen", async ({ page }) => {

@@ -17,8 +17,6 @@ pub struct Tuning {
     /// Degrees from the preferred orientation.
     pub offsets: Vec<f32>,
     pub responses: Vec<f32>,
-    /// The responses as shares of the largest.
-    pub relative: Vec<f32>,
     /// The half-width at half height, in degrees.
     pub half_width: f32,
 }
@@ -34,7 +32,7 @@ impl Tuning {
         let responses = OFFSETS.iter().map(respond).collect::<Result<Vec<f32>, _>>()?;
         let peak = responses.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
         let relative: Vec<f32> = responses.iter().map(|response| response / peak).collect();
-        Ok(Self { offsets: OFFSETS.to_vec(), half_width: half_width(&relative), responses, relative })
+        Ok(Self { offsets: OFFSETS.to_vec(), half_width: half_width(&relative), responses })
     }
 }
 

@@ -1,6 +1,6 @@
 //! The first steps of learning: each component's variances, with the most probable weights for each patch.
 //!
-//! Such a step costs a hundredth of a full one, and is enough to draw the components apart.
+//! Such steps factorise no matrix, and are enough to draw the components apart.
 
 use crate::csm::Filters;
 use crate::csm::diagonal::Diagonal;

@@ -93,7 +93,7 @@ impl Chain {
         &self.state
     }
 
-    /// Changes the stimulus, and jumps: by its own steps a sampler would take a hundred sweeps to follow.
+    /// Changes the stimulus, and jumps: by its own steps a sampler would take very many sweeps to follow.
     pub fn show(&mut self, stimulus: &[f32]) -> Result<&State, CsmError> {
         self.posterior = Posterior::new(self.model(), stimulus)?;
         self.laplace = Laplace::fit(&self.posterior);

@@ -20,7 +20,7 @@ fn tuning_keeps_its_width_across_contrast() {
     let cells = central_cells();
     for (model, cell) in [(&CSM.model, cells[0]), (&CSM.model, cells[1]), (&CSM.control, cells[0])] {
         let [faint, strong] = [0.5, 4.0].map(|contrast| Tuning::measure(model, cell, contrast, 1).unwrap());
-        assert!((5.0..25.0).contains(&strong.half_width) && strong.relative[6] > 0.85, "{strong:?}");
+        assert!((5.0..25.0).contains(&strong.half_width) && strong.responses[6] > 5.0, "{strong:?}");
         assert!((faint.half_width / strong.half_width - 1.0).abs() < 0.12, "{faint:?} against {strong:?}");
         // Eight times the contrast gives less than twice the response: z takes the rest.
         assert!((1.0..2.0).contains(&(strong.responses[6] / faint.responses[6])));

@@ -42,7 +42,7 @@ export class CsmFigure extends TeachingFigure<typeof fields> {
   static override description = "Sampling in the Component Scale Mixture, a model of the visual cortex";
   static override styles = [TeachingFigure.styles, unsafeCSS(styles), unsafeCSS(samplerStyles)];
 
-  readonly chain = new Run();
+  chain = new Run();
   /** Whether `play()` has been called. Without it, reduced motion overrules the `playing` attribute. */
   #asked = false;
 
@@ -74,6 +74,13 @@ export class CsmFigure extends TeachingFigure<typeof fields> {
 
   pause(): void {
     this.set({ playing: false });
+  }
+
+  override reset(): void {
+    // The old chain may have seen other stimuli on its way.
+    this.chain = new Run();
+    this.requestUpdate();
+    super.reset();
   }
 
   override resample(): void {

@@ -44,5 +44,5 @@ export const fields = {
   /** The cell that the experiments record from. */
   cell,
   /** The component on show, from 1. The one after the last is the control's. */
-  component: integer(1, componentCount + 1, 1),
+  component: integer(1, componentCount + 1, 8),
 };

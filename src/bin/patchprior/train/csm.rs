@@ -1,6 +1,7 @@
 //! `patchprior train csm`: the Component Scale Mixture, with its filters and its control.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -26,24 +27,24 @@ pub struct Options {
     #[command(flatten)]
     common: Common,
     /// The number of filters
-    #[arg(long, default_value_t = Settings::default().cells, value_parser = up_to(512))]
+    #[arg(long, default_value_t = Settings::default().cells, value_parser = within(1..=512))]
     cells: usize,
     /// The number of covariance components
-    #[arg(long, default_value_t = Settings::default().components, value_parser = up_to(32))]
+    #[arg(long, default_value_t = Settings::default().components, value_parser = within(1..=32))]
     components: usize,
     /// Rounds of sparse coding
-    #[arg(long, default_value_t = Settings::default().rounds, value_parser = up_to(100_000))]
+    #[arg(long, default_value_t = Settings::default().rounds, value_parser = within(1..=100_000))]
     rounds: usize,
     /// Steps of generalised EM
-    #[arg(long, default_value_t = Settings::default().steps, value_parser = up_to(100_000))]
+    #[arg(long, default_value_t = Settings::default().steps, value_parser = within(1..=100_000))]
     steps: usize,
     /// Patches in a step of EM. Sparse coding takes 16 times as many, and the final test 4 times
-    #[arg(long, default_value_t = Settings::default().batch, value_parser = up_to(1024))]
+    #[arg(long, default_value_t = Settings::default().batch, value_parser = within(8..=1024))]
     batch: usize,
 }
 
-fn up_to(most: u64) -> RangedU64ValueParser<usize> {
-    RangedU64ValueParser::new().range(1..=most)
+fn within(range: RangeInclusive<u64>) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(range)
 }
 
 pub fn run(options: Options) -> Result<()> {

@@ -50,9 +50,9 @@ export function contourView(figure: CsmFigure, anatomy: Anatomy) {
     <div class="row">${cellControls(figure, anatomy)} ${figure.renderResample("Run again")} ${progress}</div>
     <div class="split">
       <div class="stack tight">
-        <h3>What is shown <span class="caption">The ring marks the cell.</span></h3>
+        <h2>What is shown <span class="caption">The ring marks the cell.</span></h2>
         <div class="trio">${lines.map(([key, name]) => marked(name, stimuli?.[key]))}</div>
-        <h3>What each model sees in the gapped line</h3>
+        <h2>What each model sees in the gapped line</h2>
         <div class="trio">${models.map(({ name }, index) => marked(name, results[index]?.percept))}</div>
       </div>
       <div class="stack">

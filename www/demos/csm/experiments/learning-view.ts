@@ -99,14 +99,14 @@ function details(figure: CsmFigure, cells: Cell[], portrait: Portrait) {
   };
   return html`<div class="columns" .style=${"--column: 230px"}>
     <figure>
-      <h3>The cells of ${name}</h3>
+      <h2>The cells of ${name}</h2>
       <svg class="map" viewBox=${patchBox} role="img" aria-label="The cells of ${name}, with lines between its most correlated pairs">
         <g opacity="0.3">${portraitBars(cells, portrait)}</g>${portrait.links.map(link)}
       </svg>
       <figcaption>Lines join the most correlated pairs of its most active cells: solid blue if positive, dotted orange if negative.</figcaption>
     </figure>
     <figure>
-      <h3>Pictures that it expects</h3>
+      <h2>Pictures that it expects</h2>
       <patchprior-patches label="Pictures drawn from ${name}" side=${side} columns="2" .patches=${Float32Array.from(portrait.samples)}></patchprior-patches>
       <div class="row">${figure.renderResample()}</div>
     </figure>

@@ -36,7 +36,7 @@ export function guess(figure: CsmFigure, { cells, portraits }: Anatomy, moment: 
       </figure>
     </div>
     <div class="stack tight">
-      <p class="caption"><b>Components <i>g</i></b> Groups of cells that tend to be active together, and how strongly each is switched on.</p>
+      <p class="caption"><b>Components <i>g</i></b> Groups of cells that go together, and how strongly each is on.</p>
       <ol class="strengths">${Array.from(g, strength)}</ol>
     </div>
     <div class="stack tight">

@@ -25,11 +25,16 @@ export function traces(figure: CsmFigure, cells: Cell[], moment: Moment) {
         watch: watch.map((other, at) => (at === index ? cell : other === cell ? number : other)),
       });
     });
-  const save = button({ label: "Save traces", icon: "download", onClick: () => saveTraces(moment, watch) });
+  const save = button({
+    label: "Save traces",
+    icon: "download",
+    kind: "quiet",
+    onClick: () => saveTraces(moment, watch),
+  });
   return html`<div class="stack tight">
     <patchprior-chart .spec=${guard([moment, watch], () => chart(moment, watch))}></patchprior-chart>
-    <p class="caption numeric mixing">${describeMixing(moment)}</p>
-    <div class="row">${figure.shows("cell") ? [guard([watch], () => watch.map(choice)), save] : nothing}</div>
+    <div class="row mixing"><p class="caption numeric">${describeMixing(moment)}</p>${save}</div>
+    <div class="row">${figure.shows("cell") ? guard([watch], () => watch.map(choice)) : nothing}</div>
   </div>`;
 }
 
@@ -47,7 +52,8 @@ function chart({ history, jumps, method }: Moment, watch: readonly number[]): Ch
     return { name: `Cell ${cell}`, x, y, mark, colour: traceColour(index), dashed: index % 2 === 1 } as const;
   });
   const reach = 4 * Math.ceil(Math.max(1, ...series.flatMap(({ y }) => y.map(Math.abs))) / 4);
-  const changes = jumps.map((step) => step / stride).filter((sweep) => sweep >= start);
+  // At the far left, the label would run into that of the axis.
+  const changes = jumps.map((step) => step / stride).filter((sweep) => sweep > start + (end - start) / 8);
   return {
     title: "Membrane potentials",
     x: { label: "Time", unit: "sweeps", domain: [start, end] },
@@ -61,8 +67,8 @@ function chart({ history, jumps, method }: Moment, watch: readonly number[]): Ch
 
 function describeMixing({ sweeps, effectiveSize }: Moment): string {
   if (sweeps.length < fewestSweepsJudged)
-    return `The effective sample size appears after ${fewestSweepsJudged} sweeps on one stimulus.`;
-  return `Effective sample size: these ${sweeps.length} sweeps are worth about ${Math.round(effectiveSize)} independent draws of z.`;
+    return `The effective sample size appears after ${fewestSweepsJudged} sweeps.`;
+  return `Effective sample size: ${sweeps.length} sweeps are worth about ${Math.round(effectiveSize)} independent draws of z.`;
 }
 
 function saveTraces({ history, jumps, method, state }: Moment, watch: readonly number[]): void {

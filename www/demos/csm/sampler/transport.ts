@@ -71,12 +71,16 @@ export function transport(figure: CsmFigure) {
       ${button({ label: "Step", icon: "step", kind: "primary", onClick: () => figure.step() })}
       ${button({ label: playing ? "Pause" : "Play", icon: playing ? "pause" : "play", onClick: () => toggle(figure) })}
       ${button({ label: "Reset", icon: "reset", iconOnly: true, onClick: () => figure.restart() })}
-    </div>
-    ${select({ label: "Speed", value: speed, options, onChange: (speed) => figure.set({ speed }) })}`;
+    </div>`;
+  const pace = select({ label: "Speed", value: speed, options, onChange: (speed) => figure.set({ speed }) });
   const onChange = (method: "gibbs" | "hmc") => figure.set({ method, steps: 0 });
+  if (!["play", "method", "seed"].some((control) => figure.shows(control))) return nothing;
   return html`<div class="row transport">
     ${figure.shows("play") ? buttons : nothing}
-    ${figure.shows("method") ? segmented({ label: "Sampler", value: method, options: methods, onChange }) : nothing}
-    ${figure.renderResample("New chain")}
+    <div class="row">
+      ${figure.shows("play") ? pace : nothing}
+      ${figure.shows("method") ? segmented({ label: "Sampler", value: method, options: methods, onChange }) : nothing}
+      ${figure.renderResample("New chain")}
+    </div>
   </div>`;
 }

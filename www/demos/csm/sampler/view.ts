@@ -21,13 +21,13 @@ export function samplerView(figure: CsmFigure, anatomy: Anatomy) {
   const scene = (moment: Moment) => {
     const blurred = moment.before !== undefined && (sweeping || !moment.conditional);
     return html`
-      <div class=${figure.shows("conditional") ? "scene" : ""}>
+      <div class=${figure.shows("conditional") ? "scene" : "stack"}>
         ${guess(figure, anatomy, moment, moment.before && !blurred ? moment.state.updated : "")}
         ${figure.shows("conditional") ? stepCard(moment, cell, blurred, playing) : nothing}
         ${figure.shows("traces") ? traces(figure, anatomy.cells, moment) : nothing}
       </div>`;
   };
-  return html`<div class="stack sampler" tabindex="-1" @keydown=${(event: KeyboardEvent) => onKey(figure, event)}>
+  return html`<div class="sampler" tabindex="-1" @keydown=${(event: KeyboardEvent) => onKey(figure, event)}>
     ${figure.renderExplanation(explanation)} ${stimulusControls(figure)} ${transport(figure)}
     ${moment ? scene(moment) : figure.renderLoading()}
     ${figure.shows("play") ? html`<p class="caption keys">Keys: → step, ← back, P play, + and − speed, R reset.</p>` : nothing}
@@ -36,14 +36,15 @@ export function samplerView(figure: CsmFigure, anatomy: Anatomy) {
 
 function momentOf(figure: CsmFigure, cell: number | undefined): Moment | undefined {
   const stimulus = stimulusOf(figure);
+  const { chain } = figure;
   const { method, seed, steps } = figure.state;
   if (!stimulus) return undefined;
   return figure.derived.get<Moment>(
     "moment",
-    [stimulus, method, seed, steps, cell],
+    [chain, stimulus, method, seed, steps, cell],
     async ({ signal, report }) => {
       for (;;) {
-        const moment = await figure.chain.approach({ stimulus, method, seed, steps, cell });
+        const moment = await chain.approach({ stimulus, method, seed, steps, cell });
         if (moment.state.steps === steps) figure.emit("step", structuredClone(moment.state));
         if (moment.state.steps === steps || signal.aborted) return moment;
         report(moment);
