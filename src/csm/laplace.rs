@@ -12,7 +12,7 @@ use super::diagonal::Diagonal;
 use super::model::gaussian;
 use super::posterior::{Point, Posterior};
 use super::{CsmError, Model};
-use crate::linalg::{Cholesky, Matrix, add_scaled, dot};
+use crate::linalg::{Cholesky, Matrix, add_scaled, dot, log_mean_exp};
 use crate::random::Generator;
 
 /// The proposal's degrees of freedom. Its tails outweigh the posterior's, so no position traps a chain.
@@ -114,11 +114,6 @@ pub fn log_likelihood(
     let noise = model.cell_count() as f64 * f64::from(model.filters.noise_variance).ln();
     let jacobian = 0.5 * (model.filters.noise_factor.log_determinant() - noise);
     Ok(log_mean_exp(&weights) + proposal - priors + jacobian)
-}
-
-fn log_mean_exp(logs: &[f64]) -> f64 {
-    let largest = logs.iter().copied().fold(f64::MIN, f64::max);
-    largest + (logs.iter().map(|log| (log - largest).exp()).sum::<f64>() / logs.len() as f64).ln()
 }
 
 /// The diagonal model's weights `h`, shared between `g` and `z` as the priors like best.

@@ -19,4 +19,4 @@ pub use matrix::{Matrix, View};
 pub use product::multiply_add;
 pub use substitution::{TILE, Tile};
 pub use symmetric::Symmetric;
-pub use vector::{add_scaled, dot};
+pub use vector::{add_scaled, dot, log_mean_exp};

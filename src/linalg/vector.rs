@@ -23,6 +23,12 @@ pub fn add_scaled(sum: &mut [f32], scale: f32, vector: &[f32]) {
     }
 }
 
+/// `log(mean(exp(logs)))`, without overflow.
+pub fn log_mean_exp(logs: &[f64]) -> f64 {
+    let largest = logs.iter().copied().fold(f64::MIN, f64::max);
+    largest + (logs.iter().map(|log| (log - largest).exp()).sum::<f64>() / logs.len() as f64).ln()
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

@@ -8,7 +8,7 @@ use std::f64::consts::TAU;
 
 use rand::RngExt;
 
-use crate::linalg::{Matrix, dot};
+use crate::linalg::{Matrix, dot, log_mean_exp};
 use crate::parallel;
 use crate::random::{self, Generator};
 
@@ -125,11 +125,6 @@ pub(super) fn log_integrals<E: Fn(&Matrix) -> Energy>(
         log_weights
     });
     log_weights.concat().chunks(each).map(log_mean_exp).collect()
-}
-
-fn log_mean_exp(values: &[f64]) -> f64 {
-    let largest = values.iter().copied().fold(f64::MIN, f64::max);
-    largest + (values.iter().map(|value| (value - largest).exp()).sum::<f64>() / values.len() as f64).ln()
 }
 
 #[cfg(test)]

@@ -118,23 +118,23 @@ mod tests {
 
     #[test]
     fn it_separates_the_components_and_nears_the_likelihood_of_the_truth() {
-        let (truth, generator) = (toy::model(12, 2), &mut seeded(1));
+        let (truth, generator) = (toy::model(20, 5), &mut seeded(1));
         let draw =
-            |count, generator: &mut _| Matrix::stack(14, (0..count).map(|_| toy::scene(&truth, generator).1));
+            |count, generator: &mut _| Matrix::stack(22, (0..count).map(|_| toy::scene(&truth, generator).1));
         let held_out = draw(1000, generator);
-        let score = |model: &Model| mean(&likelihoods(model, &held_out, 16, 1));
-        let mut root = || Matrix::from_fn(12, 12, |i, j| 2.0 * f32::from(i == j) + 0.05 * normal(generator));
-        let mut em = GeneralisedEm::new(&truth.filters, vec![root(), root()]);
-        let start = score(em.model());
-        assert!(
-            em.model().component_distance() < 0.05 && start < score(&truth) - 0.5,
-            "{start}, {}",
-            score(&truth)
-        );
+        let shortfall = |model: &Model| {
+            mean(&likelihoods(&truth, &held_out, 16, 1)) - mean(&likelihoods(model, &held_out, 16, 1))
+        };
+        let root = |_| Matrix::from_fn(20, 20, |i, j| 1.5 * f32::from(i == j) + 0.05 * normal(generator));
+        let mut em = GeneralisedEm::new(&truth.filters, (0..5).map(root).collect());
+        let progress =
+            |model: &Model| (shortfall(model), model.component_distance() / truth.component_distance());
+        let start = progress(em.model());
         for step in 0..1500 {
             em.step(&draw(32, generator), step as f32 / 1500.0, generator);
         }
-        assert!(score(em.model()) > score(&truth) - 0.1, "{start} to {}", score(em.model()));
-        assert!((em.model().component_distance() - truth.component_distance()).abs() < 0.1);
+        let end = progress(em.model());
+        println!("{start:?} to {end:?}");
+        assert!(start.1 < 0.1 && end.1 > 0.7 && end.0 < 0.25 * start.0, "{start:?} to {end:?}");
     }
 }

@@ -46,6 +46,26 @@ export function measure<T>(
   return { results, done: results.length === count, progress: bar };
 }
 
+/** Measures the chosen cell at each contrast, in the model and then in its control. */
+export function measureByContrast<T>(
+  figure: CsmFigure,
+  contrasts: readonly number[],
+  take: (
+    model: Model,
+    ...trial: [control: boolean, cell: number, contrast: number, seed: number]
+  ) => Promise<T>,
+) {
+  const { cell, seed } = figure.state;
+  const count = contrasts.length;
+  const { results, ...status } = measure(
+    figure,
+    [cell],
+    2 * count,
+    async (model) => (index) => take(model, index >= count, cell - 1, contrasts[index % count], seed),
+  );
+  return { ours: results.slice(0, count), control: results.slice(count), ...status };
+}
+
 /** The cell to record from, with a picture of its filter. */
 export function cellControls(figure: CsmFigure, { cells, filters }: Anatomy) {
   if (!figure.shows("cell")) return nothing;

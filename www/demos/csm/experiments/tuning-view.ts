@@ -4,7 +4,7 @@ import type { Tuning } from "#wasm/engine";
 import type { ChartSpec } from "../../../ui/chart/chart.ts";
 import type { CsmFigure } from "../element.ts";
 import type { Anatomy } from "../model.ts";
-import { cellControls, controlNote, finding, measure, subjects } from "./measure.ts";
+import { cellControls, controlNote, finding, measureByContrast, subjects } from "./measure.ts";
 
 const contrasts = [0.25, 0.5, 1, 2, 4];
 
@@ -13,29 +13,22 @@ const explanation = `Turn a grating away from a cell’s preferred orientation a
   contrast z takes up the strength of the picture and leaves its shape to the cells.`;
 
 export function tuningView(figure: CsmFigure, anatomy: Anatomy) {
-  const { cell, seed } = figure.state;
-  const count = contrasts.length;
-  const { results, done, progress } = measure(
-    figure,
-    [cell],
-    2 * count,
-    async (model) => (index) => model.tuning(index >= count, cell - 1, contrasts[index % count], seed),
+  const { ours, control, done, progress } = measureByContrast(figure, contrasts, (model, ...trial) =>
+    model.tuning(...trial),
   );
-  const bySubject = [results.slice(0, count), results.slice(count)];
   const range = (curves: Tuning[]) => {
     const widths = curves.slice(1).map(({ halfWidth }) => halfWidth);
     return `${Math.min(...widths).toFixed(1)}° and ${Math.max(...widths).toFixed(1)}°`;
   };
-  const summary =
-    () => `From contrast 0.5 to 4 the half-width stays between ${range(bySubject[0])}, and the control’s
-    between ${range(bySubject[1])}. At 0.25 the grating is fainter than the noise that the model expects, and the
-    half-width is ${results[0].halfWidth.toFixed(1)}°.`;
+  const summary = () => `From contrast 0.5 to 4 the half-width stays between ${range(ours)}, and the control’s
+    between ${range(control)}. At 0.25 the grating is fainter than the noise that the model expects, and the
+    half-width is ${ours[0].halfWidth.toFixed(1)}°.`;
   return html`
     ${figure.renderExplanation(explanation)}
     <div class="row">${cellControls(figure, anatomy)} ${figure.renderResample("Run again")} ${progress}</div>
     <div class="columns">
-      <patchprior-chart .spec=${curves(bySubject[0])}></patchprior-chart>
-      <patchprior-chart .spec=${widths(bySubject)}></patchprior-chart>
+      <patchprior-chart .spec=${curves(ours)}></patchprior-chart>
+      <patchprior-chart .spec=${widths([ours, control])}></patchprior-chart>
     </div>
     ${finding(done && summary())}
     <p class="caption prose">${controlNote} This result comes from z, which both have. The gratings have no noise and the

@@ -4,7 +4,7 @@ import type { Variability } from "#wasm/engine";
 import type { ChartSpec } from "../../../ui/chart/chart.ts";
 import type { CsmFigure } from "../element.ts";
 import type { Anatomy } from "../model.ts";
-import { cellControls, controlNote, finding, measure, subjects } from "./measure.ts";
+import { cellControls, controlNote, finding, measureByContrast, subjects } from "./measure.ts";
 
 const contrasts = [0, 0.125, 0.25, 0.5, 1, 2];
 
@@ -13,17 +13,11 @@ const explanation = `Neurons in the visual cortex fluctuate most when there is n
   fewer explanations to wander among.`;
 
 export function varianceView(figure: CsmFigure, anatomy: Anatomy) {
-  const { cell, seed } = figure.state;
-  const count = contrasts.length;
-  const { results, done, progress } = measure(
-    figure,
-    [cell],
-    2 * count,
-    async (model) => (index) => model.variability(index >= count, cell - 1, contrasts[index % count], seed),
+  const { ours, control, done, progress } = measureByContrast(figure, contrasts, (model, ...trial) =>
+    model.variability(...trial),
   );
-  const [ours, control] = [results.slice(0, count), results.slice(count)];
   const change = (points: Variability[], key: "all" | "driven") =>
-    `from ${points[0][key].toFixed(2)} to ${points[count - 1][key].toFixed(2)}`;
+    `from ${points[0][key].toFixed(2)} to ${points[contrasts.length - 1][key].toFixed(2)}`;
   const summary =
     () => `Between a blank screen and contrast 2, the variance of the average cell goes ${change(ours, "all")},
     and in the control ${change(control, "all")}. That of the cell which the grating drives goes ${change(ours, "driven")}.`;
