@@ -21,7 +21,7 @@ export function correlationsView(figure: CsmFigure) {
   });
   const latest = results.at(-1);
   const thumbnail = (pixels: number[], index: number) =>
-    html`<div class="thumbnail">${picture(plaidNames[index], pixels, "each")}</div><span class="caption">${plaidNames[index]}</span>`;
+    html`<div class="row"><div class="thumbnail">${picture(plaidNames[index], pixels, "each")}</div><span class="caption">${plaidNames[index]}</span></div>`;
   return html`
     ${figure.renderExplanation(explanation)}
     <div class="row">${latest?.plaids.map(thumbnail) ?? nothing} ${figure.renderResample("Run again")} ${progress}</div>

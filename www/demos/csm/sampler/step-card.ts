@@ -8,6 +8,9 @@ import { type Moment, stepsPerSweep } from "./run.ts";
 
 type Story = { lesson: Lesson; title: string; chart?: unknown; note: string };
 
+/** A tenth of the mean strength before any stimulus is seen. */
+const switchedOff = 0.01;
+
 const turns = ["v", ...Array.from({ length: componentCount }, (_, k) => `g${k + 1}`), "z"];
 
 /** `cell` is the one whose share of `v` is shown, from 0. `sweeping` tells of whole sweeps instead of the step. */
@@ -48,7 +51,7 @@ function stepStory({ state, before, conditional }: Moment, cell: number): Story 
   }
   const chart = (name: string, read: (from: typeof state) => number) => ({
     chart: conditional && curve(conditional, { name, now: read(state), was: read(before) }),
-    note: `How probable each value of ${name} is, given the rest`,
+    note: `Probable values of ${name}, given the rest`,
   });
   const ofCell = chart(`cell ${cell + 1}`, ({ v }) => v[cell]);
   if (state.updated === "v") return { lesson: lessons.v, title: "Draw the cells", ...ofCell };
@@ -62,5 +65,8 @@ function stepStory({ state, before, conditional }: Moment, cell: number): Story 
     };
   }
   const k = Number(state.updated.slice(1));
-  return { lesson: lessons.g, title: `Draw component ${k}`, ...chart(`strength ${k}`, ({ g }) => g[k - 1]) };
+  const drawn = chart(`strength ${k}`, ({ g }) => g[k - 1]);
+  const note =
+    state.g[k - 1] < switchedOff ? "Its cells are quiet, so only strengths near zero fit" : drawn.note;
+  return { lesson: lessons.g, title: `Draw component ${k}`, ...drawn, note };
 }
