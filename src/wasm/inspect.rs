@@ -95,8 +95,8 @@ impl From<inspect::Sweep> for Sweep {
 
 #[wasm_bindgen]
 impl Sweep {
-    pub fn step(&mut self, count: usize) -> Result<f64, JsError> {
-        Ok(self.0.step(count)?)
+    pub fn step(&mut self) -> Result<f64, JsError> {
+        Ok(self.0.step()?)
     }
 
     pub fn result(&self) -> Vec<f32> {

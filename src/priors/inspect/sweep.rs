@@ -7,6 +7,9 @@ use crate::linalg::Matrix;
 use crate::priors::{Model, PatchError};
 use crate::{Image, patches};
 
+/// Enough to show progress and to let other work in, and few enough for batches that fill the SIMD lanes.
+const STEPS: usize = 24;
+
 /// Turns patches into patches of the picture.
 type Work = Box<dyn Fn(&Matrix) -> Result<Matrix, PatchError>>;
 
@@ -64,10 +67,10 @@ impl Sweep {
         Self { image, side, corners, done: 0, work, blend, values: zeros.clone(), claims: zeros }
     }
 
-    /// Does up to `count` more patches, and returns the share of all patches that is done.
-    pub fn step(&mut self, count: usize) -> Result<f64, PatchError> {
+    /// Does the next batch of patches, and returns the share of all patches that is done.
+    pub fn step(&mut self) -> Result<f64, PatchError> {
         let remaining = &self.corners[self.done..];
-        let corners = &remaining[..count.min(remaining.len())];
+        let corners = &remaining[..self.corners.len().div_ceil(STEPS).min(remaining.len())];
         let results = (self.work)(&patches::at(&self.image, self.side, corners.iter().copied()))?;
         let centre = (self.side - 1) as f32 / 2.0;
         for (&(left, top), result) in corners.iter().zip(results.iter_rows()) {
@@ -111,11 +114,11 @@ mod tests {
         #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
         #[test]
-        fn untouched_patches_rebuild_the_image(side in 2..9_usize, extra in (0..20_usize, 0..20_usize), count in 1..50_usize) {
+        fn untouched_patches_rebuild_the_image(side in 2..9_usize, extra in (0..20_usize, 0..20_usize)) {
             let image = ramp(side + extra.0, side + extra.1);
             let mut sweep = Sweep::new(image.clone(), side, Blend::Average, Box::new(|patches| Ok(patches.clone())));
             prop_assert!(sweep.result().iter().all(|value| value.is_nan()));
-            while sweep.step(count).unwrap() < 1.0 {}
+            while sweep.step().unwrap() < 1.0 {}
             prop_assert_eq!(sweep.result(), image.data);
         }
     }
@@ -125,7 +128,7 @@ mod tests {
         let corner =
             |patches: &Matrix| Ok(Matrix::from_fn(patches.rows(), 16, |patch, _| patches[(patch, 0)]));
         let mut sweep = Sweep::new(ramp(8, 4), 4, Blend::Nearest, Box::new(corner));
-        assert_eq!(sweep.step(100), Ok(1.0));
+        assert_eq!([sweep.step(), sweep.step(), sweep.step()], [Ok(1.0 / 3.0), Ok(2.0 / 3.0), Ok(1.0)]);
         assert_eq!(sweep.result(), [0.0, 0.0, 0.0, 2.0, 2.0, 4.0, 4.0, 4.0].repeat(4));
     }
 }

@@ -56,7 +56,7 @@ export class Race {
     signal.throwIfAborted();
     const prior = await engine.services.openPrior(await loadModel(`${kind}-${this.side}`));
     const sweep = await prior.restore(this.#pixels, this.#clean.width, this.sigma);
-    for await (const { values, fraction } of figure.turns(engine, sweep, signal)) {
+    for await (const { values, fraction } of figure.stepsOf(sweep, signal)) {
       const psnr = fraction < 1 ? undefined : await engine.services.psnr(this.#clean.data, values);
       this.results.set(kind, { image: this.#picture(fillIn(values, this.#pixels)), fraction, psnr });
       if (psnr !== undefined) figure.emit("result", { model: kind, psnr });

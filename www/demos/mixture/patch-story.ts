@@ -44,6 +44,7 @@ export function patchStory(figure: MixtureFigure, mixture: Mixture, scene: Scene
 function candidates({ portraits, side }: Mixture, { responsibilities }: Explanation) {
   const area = side * side;
   const ranks = [...responsibilities.keys()]
+    .filter((rank) => responsibilities[rank] > 0)
     .sort((a, b) => responsibilities[b] - responsibilities[a])
     .slice(0, 6);
   const patches = Float32Array.from(

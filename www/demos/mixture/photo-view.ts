@@ -101,11 +101,7 @@ function pictureOf(figure: MixtureFigure, mixture: Mixture, { clean, noisy, sigm
     let picture = { image: greyImage(data, width, [0, 1]), fraction: 0 };
     if (layer === "noisy") return picture;
     report(picture);
-    for await (const { values, fraction } of figure.turns(
-      await sharedEngine(),
-      await start[layer](),
-      signal,
-    )) {
+    for await (const { values, fraction } of figure.stepsOf(await start[layer](), signal)) {
       picture = { image: colour[layer](values), fraction };
       report(picture);
     }

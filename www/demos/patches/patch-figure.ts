@@ -2,7 +2,7 @@
 import { nothing } from "lit";
 import type { Sweep } from "#wasm/engine";
 import { hasModel } from "../../engine/assets.ts";
-import type { Engine, Remote } from "../../engine/workers/engines.ts";
+import type { Remote } from "../../engine/workers/engines.ts";
 import { message, segmented, slider } from "../../ui/controls.ts";
 import { choice, integer, type State } from "../../ui/figure/fields.ts";
 import { TeachingFigure, teachingControls, teachingFields } from "../shared/teaching-figure.ts";
@@ -25,13 +25,12 @@ export abstract class PatchFigure<F extends typeof patchFields> extends Teaching
     return hasModel(`gmm-${this.#patchState.side}`) ? this.#patchState.side : 8;
   }
 
-  /** Takes a sweep to its end and frees it, with the picture so far after each turn. It pauses off screen. */
-  async *turns({ services }: Engine, sweep: Remote<Sweep>, signal: AbortSignal) {
+  /** Takes a sweep to its end and frees it, with the picture so far after each step. It pauses off screen. */
+  async *stepsOf(sweep: Remote<Sweep>, signal: AbortSignal) {
     try {
       for (let fraction = 0; fraction < 1; ) {
-        const turn = await services.advance(sweep);
-        yield turn;
-        fraction = turn.fraction;
+        fraction = await sweep.step();
+        yield { fraction, values: await sweep.result() };
         if (fraction < 1) await this.seen();
         signal.throwIfAborted();
       }
