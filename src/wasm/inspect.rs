@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use js_sys::{Float32Array, Float64Array, Object, Reflect, Uint8Array};
+use js_sys::{Array, Float32Array, Float64Array, Object, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 use crate::Image;
@@ -11,7 +11,7 @@ use crate::priors::inspect;
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"
-export interface Overview { side: number; weights: Float32Array; deviations: Float32Array; orientations: Uint8Array; portraits: Float32Array }
+export interface Overview { side: number; weights: Float32Array; deviations: Float32Array; orientations: Uint8Array; edges: boolean[]; portraits: Float32Array }
 export interface Axes { spectrum: Float32Array; eigenvectors: Float32Array }
 export interface Explanation { responsibilities: Float32Array; component: number; gains: Float32Array; denoised: Float32Array }
 export interface LessonProgress { steps: number; bits: Float64Array; weights: Float32Array; deviations: Float32Array; eigenvectors: Float32Array; samples: Float32Array }
@@ -37,6 +37,10 @@ impl Components {
             ("weights", floats(portraits.iter().map(|portrait| portrait.weight))),
             ("deviations", floats(portraits.iter().map(|portrait| portrait.deviation))),
             ("orientations", Uint8Array::from(&orientations[..]).into()),
+            (
+                "edges",
+                Array::from_iter(portraits.iter().map(|portrait| JsValue::from(portrait.is_edge))).into(),
+            ),
             ("portraits", floats(portraits.into_iter().flat_map(|portrait| portrait.pattern))),
         ])
     }

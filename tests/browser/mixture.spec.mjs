@@ -2,7 +2,7 @@
 
 import { readFile } from "node:fs/promises";
 import { expect, test } from "@playwright/test";
-import { loadPrior } from "patchprior";
+import { denoise, loadPrior } from "patchprior";
 import { csvBy, downloadBy, eventAfter, levelsOf, openFigure, settled } from "./teaching.mjs";
 
 const sum = (values) => Array.from(values).reduce((total, value) => total + value, 0);
@@ -130,7 +130,11 @@ test("a mixture trained on your photo improves, downloads, and opens again", asy
   await figure.getByRole("button", { name: "Pause" }).click();
   await settled(figure);
   const path = await downloadBy(figure, "Download model");
-  expect(await loadPrior(await readFile(path))).toMatchObject({ kind: "gmm", side: 8 });
+  const model = await readFile(path);
+  const grain = Float32Array.from({ length: 32 * 32 }, (_, index) => 0.5 + 0.1 * Math.sin(index * index));
+  const { data } = await denoise({ data: grain, width: 32, height: 32, channels: 1 }, { model, sigma: 18 });
+  expect(contrast(data.map((pixel) => 255 * pixel))).toBeLessThan(6);
+  expect(await loadPrior(model)).toMatchObject({ kind: "gmm", side: 8 });
   await figure.getByLabel("Open a model").setInputFiles(path);
   await expect(figure.getByRole("listbox").getByRole("option")).toHaveCount(4);
   await figure.getByRole("button", { name: "Use the bundled one" }).click();

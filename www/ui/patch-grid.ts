@@ -128,10 +128,11 @@ export function greyImage(values: Float32Array, width: number, scale: GreyScale)
   const [black, white] = scale === "each" ? [-reach, reach] : scale;
   const image = new ImageData(width, values.length / width);
   const { data } = image;
-  values.forEach((value, index) => {
-    data[4 * index] = data[4 * index + 1] = data[4 * index + 2] = (255 * (value - black)) / (white - black);
+  const gain = 255 / (white - black);
+  for (let index = 0; index < values.length; index++) {
+    data[4 * index] = data[4 * index + 1] = data[4 * index + 2] = gain * (values[index] - black);
     data[4 * index + 3] = 255;
-  });
+  }
   return image;
 }
 

@@ -25,6 +25,8 @@ pub struct Portrait {
     /// The root mean square of a pixel.
     pub deviation: f32,
     pub orientation: Orientation,
+    /// Whether it is busy on one side and quiet on the other.
+    pub is_edge: bool,
     /// The first eigenvector, as pixels.
     pub pattern: Vec<f32>,
 }
@@ -107,6 +109,7 @@ impl Components {
                 weight: mixture.weights()[index],
                 deviation: variance.sqrt() / basis.side() as f32,
                 orientation: tensor.orientation(&covariance),
+                is_edge: tensor.is_edge(&covariance),
                 pattern: basis.to_pixels(&first_eigenvector(&covariance)).into_data(),
             }
         };

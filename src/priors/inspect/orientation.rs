@@ -1,4 +1,4 @@
-//! The direction in which a Gaussian's edges and stripes run, from its expected structure tensor.
+//! Which way a Gaussian's edges and stripes run, and where they lie, from its expected structure tensor.
 
 use std::f32::consts::FRAC_PI_4;
 
@@ -7,6 +7,9 @@ use crate::patches::Basis;
 
 /// Below this `(λ₁ - λ₂) / (λ₁ + λ₂)` of the structure tensor, no direction stands out.
 const LEAST_COHERENCE: f32 = 0.3;
+
+/// Gradients whose centroid is this share of the side from the centre lie on one side of an edge.
+const LEAST_OFFSET: f32 = 0.17;
 
 /// Anticlockwise from the horizontal, as seen on a screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,8 +21,13 @@ pub enum Orientation {
     Falling,
 }
 
-/// The quadratic forms that sum `across²`, `down²` and `across × down` over a patch's gradients.
-pub(super) struct StructureTensor([Matrix; 3]);
+/// Quadratic forms in a patch's coefficients, which sum over its gradients.
+pub(super) struct StructureTensor {
+    /// Of `across²`, `down²` and `across × down`.
+    products: [Matrix; 3],
+    /// Of `across² + down²`, times the distance right of and below the centre, in sides.
+    moments: [Matrix; 2],
+}
 
 impl StructureTensor {
     pub fn new(basis: &Basis) -> Self {
@@ -31,11 +39,30 @@ impl StructureTensor {
             })
         };
         let (across, down) = (gradient([-1.0, 1.0, -1.0, 1.0]), gradient([-1.0, -1.0, 1.0, 1.0]));
-        Self([(&across, &across), (&down, &down), (&across, &down)].map(|(a, b)| a.times(b.transposed())))
+        let moment = |position: &dyn Fn(usize) -> usize| {
+            let distance = |cell| (position(cell) + 1) as f32 / side as f32 - 0.5;
+            let [across, down] = [&across, &down].map(|gradient| {
+                let weighted = |function, cell| gradient[(function, cell)] * distance(cell);
+                Matrix::from_fn(gradient.rows(), gradient.columns(), weighted).times(gradient.transposed())
+            });
+            across.zip_map(&down, |a, b| a + b)
+        };
+        Self {
+            products: [(&across, &across), (&down, &down), (&across, &down)]
+                .map(|(a, b)| a.times(b.transposed())),
+            moments: [moment(&|cell| cell % (side - 1)), moment(&|cell| cell / (side - 1))],
+        }
+    }
+
+    /// Whether it is busy on one side and quiet on the other, as where one object hides another.
+    pub fn is_edge(&self, covariance: &Matrix) -> bool {
+        let expected = |form: &Matrix| dot(form.data(), covariance.data());
+        let [right, below] = self.moments.each_ref().map(expected);
+        right.hypot(below) > LEAST_OFFSET * (expected(&self.products[0]) + expected(&self.products[1]))
     }
 
     pub fn orientation(&self, covariance: &Matrix) -> Orientation {
-        let [across, down, both] = self.0.each_ref().map(|form| dot(form.data(), covariance.data()));
+        let [across, down, both] = self.products.each_ref().map(|form| dot(form.data(), covariance.data()));
         let (cosine, sine) = (down - across, 2.0 * both);
         if cosine.hypot(sine) <= LEAST_COHERENCE * (across + down) {
             return Orientation::None;
@@ -64,5 +91,15 @@ mod tests {
         assert_eq!(stripes(1.0, 0.0), Orientation::Vertical);
         assert_eq!(stripes(1.0, -1.0), Orientation::Falling);
         assert_eq!(tensor.orientation(&Matrix::identity(63)), Orientation::None);
+    }
+
+    #[test]
+    fn noise_on_one_side_is_an_edge() {
+        let basis = Basis::new(8);
+        let noise_in = |columns: std::ops::Range<usize>| {
+            let pixels = Matrix::from_fn(64, 64, |i, j| f32::from(i == j && columns.contains(&(i % 8))));
+            StructureTensor::new(&basis).is_edge(&basis.project_covariance(&pixels))
+        };
+        assert_eq!([0..4, 5..8, 0..8, 3..5].map(noise_in), [true, true, false, false]);
     }
 }

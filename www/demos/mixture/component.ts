@@ -11,9 +11,12 @@ import { mostComponents } from "./fields.ts";
 export const portraitScale = [-1, 1] as const;
 const fullContrast = 50 / 255;
 
-/** The chosen component's index, within the components that this mixture has. */
-export function chosenIn(mixture: Mixture, figure: MixtureFigure): number {
-  return Math.min(figure.state.component, mixture.weights.length) - 1;
+/** The chosen component's index. Until one is chosen it is the heaviest strong edge. */
+export function chosenIn({ deviations, edges }: Mixture, figure: MixtureFigure): number {
+  const { component } = figure.state;
+  if (component > 0) return Math.min(component, edges.length) - 1;
+  const strongEdge = edges.findIndex((isEdge, rank) => isEdge && deviations[rank] > fullContrast / 2);
+  return strongEdge < 0 || strongEdge >= mostComponents ? 0 : strongEdge;
 }
 
 /** The spectrum and leading eigenvectors of one component. */

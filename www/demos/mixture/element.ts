@@ -55,6 +55,7 @@ export class MixtureFigure extends PatchFigure<typeof fields> {
 
   #own?: { model: Model; name: string };
   #hovered: Spot | null = null;
+  #askedToPlay = false;
 
   /** Takes one step of EM, in the training view. */
   step(): void {
@@ -63,6 +64,7 @@ export class MixtureFigure extends PatchFigure<typeof fields> {
 
   /** Takes steps until paused, starting afresh if there are none left. */
   play(): void {
+    this.#askedToPlay = true;
     this.set({ view: "train", playing: true, steps: this.state.steps % mostSteps });
   }
 
@@ -74,14 +76,15 @@ export class MixtureFigure extends PatchFigure<typeof fields> {
   openModel(file: Blob | Uint8Array, name = file instanceof File ? file.name : "your model"): Promise<void> {
     return this.run("open model", async (signal) => {
       const blob = new Blob([file as BlobPart]);
-      if (blob.size > largestModel)
+      if (blob.size > largestModel) {
         throw new Error("This file is over 200 MB, too large for a model. Choose another.");
+      }
       const bytes = new Uint8Array(await blob.arrayBuffer());
       const model = modelFrom(async () => bytes);
       await model.components();
       signal.throwIfAborted();
       this.#own = { model, name };
-      this.set({ view: "components", component: 1, playing: false });
+      this.set({ view: "components", component: 0, playing: false });
     });
   }
 
@@ -94,10 +97,6 @@ export class MixtureFigure extends PatchFigure<typeof fields> {
   override reset(): void {
     this.closeModel();
     super.reset();
-  }
-
-  get hasOwnModel(): boolean {
-    return this.#own !== undefined;
   }
 
   /** The mixture on show, once it has loaded. */
@@ -127,6 +126,11 @@ export class MixtureFigure extends PatchFigure<typeof fields> {
 
   override renderSide() {
     return this.#own ? nothing : super.renderSide();
+  }
+
+  protected override load(): Promise<void> {
+    if (this.reducedMotion && !this.#askedToPlay) this.pause();
+    return super.load();
   }
 
   protected renderView() {

@@ -14,8 +14,8 @@ export const fields = {
     train: "Train your own",
   }),
   ...patchFields,
-  /** The rank by weight, from 1. */
-  component: integer(1, mostComponents, 120),
+  /** The rank by weight, from 1. With 0, the heaviest strong edge. */
+  component: integer(0, mostComponents, 0),
   /** How many samples make a row, and a column. */
   grid: choice([4, 8, 16], 8),
   layer: choice(["noisy", "denoised", "component", "surprise"], "noisy"),

@@ -1,5 +1,5 @@
 /** A learned component beside the component of the dead leaves model that is most like it. */
-import { html } from "lit";
+import { html, nothing } from "lit";
 import { hasModel } from "../../engine/assets.ts";
 import { message } from "../../ui/controls.ts";
 import { bundledModel, type Model } from "../patches/models.ts";
@@ -8,6 +8,9 @@ import { axesOf, besideChooser, chosenIn, spectrumChart } from "./component.ts";
 import type { Mixture, MixtureFigure } from "./element.ts";
 
 const shown = 18;
+
+const texture =
+  "This component is about as busy on either side: it is more like one leaf than two, so no edge matches it well.";
 
 const explanation = `
   Why do the components look like this? Picture the world as textured leaves lying on one another. A patch then sees
@@ -29,7 +32,7 @@ export function leavesView(figure: MixtureFigure) {
 }
 
 function detail(figure: MixtureFigure, mixture: Mixture) {
-  const { model, side, deviations } = mixture;
+  const { model, side, deviations, edges } = mixture;
   if (!hasModel(`dead-leaves-${side}`)) {
     return message({ text: `There is no ${side}×${side} dead leaves model here to compare with.` });
   }
@@ -57,6 +60,7 @@ function detail(figure: MixtureFigure, mixture: Mixture) {
       <div class="pair">${learned.view}${built.view}</div>
       <p class="caption">Each eigenvector is stretched about mid grey. Samples: ${aboutMean(scale).toLowerCase()}</p>
       ${spectrumChart({ Learned: learned.spectrum, "Dead leaves": built.spectrum })}
+      ${edges[index] ? nothing : message({ text: texture })}
     `;
   });
   return pair ?? figure.renderLoading();

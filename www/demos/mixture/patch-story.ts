@@ -33,7 +33,7 @@ export function patchStory(figure: MixtureFigure, mixture: Mixture, scene: Scene
         </p>
       </div>
       ${candidates(mixture, explanation)}
-      ${sheet({ title: `What component ${component + 1} keeps`, patches: eigenvectors, side, columns: shown, captions: kept })}
+      ${sheet({ title: `What component ${component + 1} keeps`, patches: eigenvectors, side, columns: shown, captions: kept, note: "Its first eigenvectors, each stretched about mid grey, and the share that survives." })}
       <patchprior-chart .spec=${shrinkage(gains)}></patchprior-chart>
     </div>`;
   });
