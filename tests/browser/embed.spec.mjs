@@ -144,10 +144,9 @@ test("both snippets of the Embed button reproduce the state, and fall back on a 
   const element = await page.getByLabel("Snippet").inputValue();
 
   const faults = await openPost(page, element + frame);
-  await page.locator("iframe").scrollIntoViewIfNeeded();
   for (const place of [page, page.frameLocator("iframe")]) {
     const figure = place.locator("patchprior-mixture");
-    await figure.scrollIntoViewIfNeeded();
+    if (place !== page) await page.locator("iframe").scrollIntoViewIfNeeded();
     await loaded(figure);
     expect(await figure.evaluate(({ state }) => [state.view, state.seed])).toEqual(["samples", 2]);
     await expect(figure.getByRole("group", { name: "View" })).toBeHidden();
@@ -171,7 +170,8 @@ test("a user's own photo stays out of a snippet", async ({ page }) => {
 });
 
 test("the docs name every attribute, view and control of every element", async ({ page }) => {
-  for (const demo of ["denoise", "mixture", "compare", "csm"]) {
+  const references = { denoise: "embedding", mixture: "exploring", compare: "exploring", csm: "csm" };
+  for (const [demo, reference] of Object.entries(references)) {
     await page.goto(`${host.url}frame.html?demo=${demo}`);
     const names = await page
       .locator(`patchprior-${demo}`)
@@ -179,9 +179,7 @@ test("the docs name every attribute, view and control of every element", async (
         ...Object.keys({ ...fields, ...controls }),
         ...fields.view.options.map(([view]) => view),
       ]);
-    const sections = docs.text
-      .split("\n### ")
-      .filter((section) => section.split("\n")[0].includes(`<patchprior-${demo}>`));
-    expect(names.filter((name) => !sections.join().includes(`\`${name}\``))).toEqual([]);
+    const text = docs.text + readFileSync(`docs/${reference}.md`, "utf8");
+    expect(names.filter((name) => !text.includes(`\`${name}\``))).toEqual([]);
   }
 });

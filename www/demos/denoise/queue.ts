@@ -258,7 +258,8 @@ export class Queue {
   }
 
   async #listLosses(entry: Entry, photo: Photo): Promise<void> {
-    entry.losses = await photo.losses(this.output.format ?? photo.info.outputFormat);
+    const { format = photo.info.outputFormat, removeLocation } = this.output;
+    entry.losses = await photo.losses(format, removeLocation);
     this.#host.changed();
   }
 

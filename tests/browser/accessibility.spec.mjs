@@ -1,0 +1,62 @@
+// Every page, and every view of every figure, has no axe violations and fits a narrow phone.
+
+import axe from "axe-core";
+import { expect, test } from "@playwright/test";
+import { file, jpegWithLocation, png } from "./photos.mjs";
+
+/** Once wide and light, once narrow and dark. */
+async function audit(page, label) {
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  for (const [width, colorScheme] of [
+    [320, "dark"],
+    [1280, "light"],
+  ]) {
+    await page.setViewportSize({ width, height: 720 });
+    await page.emulateMedia({ colorScheme });
+    const place = `${label} at ${width} pixels`;
+    await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth), place).toBeLessThanOrEqual(width);
+    const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
+    const found = violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`));
+    expect.soft(found, place).toEqual([]);
+  }
+}
+
+const settled = (figure) => expect(figure.locator(".frame > [aria-busy=false]")).toBeVisible();
+
+test("the denoiser, with its settings, a dialog, a queue and a failure", async ({ page }) => {
+  await page.goto("./?sample=coffee");
+  await expect(page.getByText("Done", { exact: true })).toBeVisible();
+  await audit(page, "the sample");
+  await page.getByRole("button", { name: "Embed" }).click();
+  await expect(page.getByRole("dialog")).toBeVisible();
+  await audit(page, "the Embed dialog");
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("button", { name: "Embed" })).toBeFocused();
+
+  await page.getByRole("button", { name: "More" }).click();
+  const photos = [jpegWithLocation("home.jpg"), png("ramp.png"), file("empty.png", Buffer.alloc(0))];
+  await page.locator("input[type=file]").setInputFiles(photos);
+  await page.getByRole("button", { name: /^empty.png Failed/ }).click();
+  await audit(page, "the queue");
+});
+
+for (const demo of ["mixture", "compare", "csm"]) {
+  test(`every view of ${demo}`, async ({ page }) => {
+    await page.goto(`${demo}.html`);
+    const figure = page.locator(`patchprior-${demo}`);
+    await settled(figure);
+    for (const tab of await figure.getByRole("group", { name: "View" }).getByRole("button").all()) {
+      await tab.press("Enter");
+      await settled(figure);
+      await audit(page, await tab.innerText());
+    }
+  });
+}
+
+test("the pages of text, and the frame", async ({ page }) => {
+  for (const path of ["tour.html", "exercises.html", "credits.html", "frame.html?demo=mixture&seed=bad"]) {
+    await page.goto(path);
+    await expect(page.locator("nav, [aria-busy=false]").first()).toBeVisible();
+    await audit(page, path);
+  }
+});
