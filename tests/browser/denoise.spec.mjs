@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
-import { denoiseFile } from "patchprior";
+import { denoiseFile, openPhoto } from "patchprior";
 import { file, jpegWithLocation, latitude, png } from "./photos.mjs";
 
 const button = (page, name) => page.getByRole("button", { name, exact: true });
@@ -8,6 +8,13 @@ const status = (page) => page.locator(".status [role=status]");
 const open = (page, ...files) => page.locator("input[type=file]").setInputFiles(files);
 const canvas = (page) => page.locator("patchprior-viewer canvas");
 const expected = async ({ buffer }, options) => Buffer.from(await denoiseFile(buffer, options));
+
+async function noiseOf({ buffer }) {
+  const photo = await openPhoto(buffer);
+  const { sigma } = await photo.estimate();
+  photo.close();
+  return sigma.toFixed(1);
+}
 
 async function save(page, name = "Save") {
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
@@ -82,7 +89,7 @@ test("every setting reaches the saved file, and leaving warns until it is saved"
   expect(await warnsOnLeaving(page)).toBe(false);
 
   await button(page, "More").click();
-  await expect(page.getByText(/^1[0-3]\.\d levels of 255$/)).toBeVisible();
+  await expect(page.getByText(`${await noiseOf(photo)} levels of 255`)).toBeVisible();
   await page.getByRole("slider", { name: "Colour strength" }).fill("0.5");
   await page.getByRole("slider", { name: "Keep grain" }).fill("0.3");
   await button(page, "Best (slower)").click();
@@ -189,12 +196,8 @@ test("a batch gets past a bad file, and its zip holds each photo under its own n
   await open(page, file("notes.jpg", Buffer.from("Not a photo at all, only words.")), ...photos);
   const { bytes } = await save(page, "Download all as zip");
   await expect(page.getByText("3 of 4 done, 1 failed")).toBeVisible();
-  await expect(page.locator(".queue li")).toHaveText([
-    /notes.jpg\s+Failed/,
-    /noise [4-7]\./,
-    /noise (1[7-9]|2[0-2])\./,
-    /<img src=x>/,
-  ]);
+  const rows = await Promise.all(photos.map(async (it) => `${it.name} Saved · noise ${await noiseOf(it)}`));
+  await expect(page.locator(".queue li")).toContainText(["notes.jpg Failed", ...rows]);
   const names = ["a-denoised.png", "A-denoised-2.png", "_img src=x_-denoised.png"];
   // Members are stored uncompressed, each straight after its name.
   for (const [index, name] of names.entries()) {
@@ -218,7 +221,7 @@ test("a location is kept unless its removal is asked for", async ({ page }) => {
 
 test("choosing JPEG names what it cannot keep, and an own photo cannot be embedded", async ({ page }) => {
   await page.goto("./?sample=coffee");
-  await open(page, png("logo.png", { alpha: true }));
+  await open(page, png("logo.png", { channels: 4 }));
   await page.getByLabel("Format").selectOption("JPEG");
   await expect(page.locator(".notices")).toContainText(/transparen/i);
   await expect(button(page, "Embed")).toBeHidden();
