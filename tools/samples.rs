@@ -11,11 +11,11 @@ use anyhow::{Context, Result, bail};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::imageops::FilterType::Lanczos3;
 use image::{DynamicImage, Rgb, RgbImage};
-use jpeg_encoder::{ColorType, Encoder, SamplingFactor};
+use jpeg_encoder::{ChromaSubsamplingMethod, ColorType, Encoder, SamplingFactor};
 use patchprior::random::{normal, seeded};
 
 /// Photons that a sensor site collects at white. Fewer mean a higher ISO.
-const FULL_WELL: f32 = 105.0;
+const FULL_WELL: f32 = 150.0;
 /// The noise of reading a site, in photons. It dominates the shadows.
 const READ_NOISE: f32 = 1.0;
 /// Red and blue sites collect less light, and white balance amplifies their noise.
@@ -93,8 +93,9 @@ fn to_level(light: f32) -> u8 {
 }
 
 fn write_jpeg(path: &Path, photo: &RgbImage) -> Result<()> {
-    let mut encoder = Encoder::new_file(path, 80)?;
+    let mut encoder = Encoder::new_file(path, 87)?;
     encoder.set_sampling_factor(SamplingFactor::F_2_2);
+    encoder.set_chroma_subsampling_method(ChromaSubsamplingMethod::Average);
     encoder.set_optimized_huffman_tables(true);
     encoder.set_progressive(true);
     Ok(encoder.encode(photo, photo.width().try_into()?, photo.height().try_into()?, ColorType::Rgb)?)

@@ -3,6 +3,7 @@
 import axe from "axe-core";
 import { expect, test } from "@playwright/test";
 import { file, jpegWithLocation, png } from "./photos.mjs";
+import { settled } from "./teaching.mjs";
 
 /** Once wide and light, once narrow and dark. */
 async function audit(page, label) {
@@ -20,8 +21,6 @@ async function audit(page, label) {
     expect.soft(found, place).toEqual([]);
   }
 }
-
-const settled = (figure) => expect(figure.locator(".frame > [aria-busy=false]")).toBeVisible();
 
 test("the denoiser, with its settings, a dialog, a queue and a failure", async ({ page }) => {
   await page.goto("./?sample=coffee");

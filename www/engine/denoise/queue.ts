@@ -52,7 +52,7 @@ export class TileQueue {
 
 const area = (rect: Rect) => rect.width * rect.height;
 
-const overlaps = (a: Rect, b: Rect) =>
+export const overlaps = (a: Rect, b: Rect) =>
   a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
 const distance = (a: Rect, b: Rect) =>

@@ -15,6 +15,7 @@ import { loadWasm } from "../assets.ts";
 import { check } from "../checks.ts";
 import type { Options } from "../denoise/options.ts";
 import { lanes } from "../denoise/pool.ts";
+import { overlaps } from "../denoise/queue.ts";
 import { denoiseSurface, estimateNoise, type Surface, unlessAborted } from "../denoise/run.ts";
 import { remember } from "../remember.ts";
 import { Connection, moved, type Remote } from "../workers/connection.ts";
@@ -156,6 +157,11 @@ export class Photo extends EventTarget {
       // Whatever ended the worker is reported by the run.
       () => {},
     );
+  }
+
+  /** Whether a tile of a "change" event touches what `look` last named. */
+  isInView(tile: Rect): boolean {
+    return !this.#surface.focus || overlaps(tile, this.#surface.focus);
   }
 
   /** `spare` is an earlier rendering that is no longer needed. It is emptied, and its memory used again. */

@@ -58,7 +58,9 @@ export class Viewer extends LitElement {
     const draw = () => this.#draw();
     const lose = (error: unknown) => this.#send("lost", error);
     this.#pictures = { before: new Picture(photo, draw, lose), after: new Picture(photo, draw, lose) };
-    photo.addEventListener("change", () => this.#pictures?.after.refresh());
+    photo.addEventListener("change", (event) => {
+      if (photo.isInView((event as CustomEvent).detail)) this.#pictures?.after.refresh();
+    });
     this.#camera.photo = { width: photo.info.displayWidth, height: photo.info.displayHeight };
 
     followGestures(this.#canvas, {
