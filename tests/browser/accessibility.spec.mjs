@@ -1,7 +1,7 @@
 // Every page, and every view of every figure, has no axe violations and fits a narrow phone.
 
-import axe from "axe-core";
 import { expect, test } from "@playwright/test";
+import axe from "axe-core";
 import { file, jpegWithLocation, png } from "./photos.mjs";
 import { settled } from "./teaching.mjs";
 
@@ -15,7 +15,9 @@ async function audit(page, label) {
     await page.setViewportSize({ width, height: 720 });
     await page.emulateMedia({ colorScheme });
     const place = `${label} at ${width} pixels`;
-    await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth), place).toBeLessThanOrEqual(width);
+    await expect
+      .poll(() => page.evaluate(() => document.documentElement.scrollWidth), place)
+      .toBeLessThanOrEqual(width);
     const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
     const found = violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`));
     expect.soft(found, place).toEqual([]);
