@@ -162,16 +162,22 @@ mod tests {
     /// A truncated exponential is not normalised, and could flatter the model that we ship.
     #[test]
     fn the_bundled_energy_is_exact_where_the_posterior_lies() {
-        let gmm = Model::from_bytes(include_bytes!("../../../www/models/gmm-8.safetensors")).unwrap();
-        let file = ModelFile::from_bytes(include_bytes!("../../../www/models/karklin-lewicki-8.safetensors"));
-        let model = KarklinLewicki::load(&file.unwrap(), 63).unwrap();
-        let (generator, inference) = (&mut seeded(1), &model.inference);
-        let patches = model.dictionary.whitening.whiten(&gmm.prior().sample(100, generator));
-        let latents =
-            inference.around(&model.most_probable_latents(&patches), &normal_matrix(100, 25, generator));
-        for (row, energy) in inference.energy(&patches, &latents).values.into_iter().enumerate() {
-            let error = energy - exact_energy(inference, &patches.select([row]), &latents.select([row]));
-            assert!(bits_per_pixel(error, 63).abs() < 0.001, "{error}");
+        let bytes = |name: &str, side: usize| {
+            std::fs::read(format!("{}/www/models/{name}-{side}.safetensors", env!("CARGO_MANIFEST_DIR")))
+                .unwrap()
+        };
+        for (side, count) in [(8, 100), (16, 20)] {
+            let (gmm, dimension) = (Model::from_bytes(&bytes("gmm", side)).unwrap(), side * side - 1);
+            let file = ModelFile::from_bytes(&bytes("karklin-lewicki", side)).unwrap();
+            let model = KarklinLewicki::load(&file, dimension).unwrap();
+            let (generator, inference) = (&mut seeded(1), &model.inference);
+            let patches = model.dictionary.whitening.whiten(&gmm.prior().sample(count, generator));
+            let offsets = normal_matrix(count, inference.weights.rows(), generator);
+            let latents = inference.around(&model.most_probable_latents(&patches), &offsets);
+            for (row, energy) in inference.energy(&patches, &latents).values.into_iter().enumerate() {
+                let error = energy - exact_energy(inference, &patches.select([row]), &latents.select([row]));
+                assert!(bits_per_pixel(error, dimension).abs() < 0.001, "{error} at {side}");
+            }
         }
     }
 }
