@@ -1,4 +1,13 @@
 //! Statistical models of natural image patches, and a photo denoiser built on them.
+//!
+//! | Module | Holds |
+//! | --- | --- |
+//! | [`priors`] | The ten priors of Zoran and Weiss, "Natural Images, Gaussian Mixtures and Dead Leaves" (2012) |
+//! | [`csm`] | Bányai and Orbán's Component Scale Mixture (2015), and its samplers |
+//! | [`denoise`] | The denoiser of whole images, with its noise estimate |
+//! | [`photo`] | Reading and writing photo files, with their metadata |
+//!
+//! Each opens with an example. Pixels are floats in [0, 1], and `sigma` is on the 0-255 scale.
 
 #[cfg(feature = "engine")]
 pub mod csm;
@@ -23,3 +32,7 @@ pub mod random;
 mod wasm;
 
 pub use crate::image::{Image, Rect};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/models.md")]
+struct ManualSnippets;

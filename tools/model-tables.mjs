@@ -42,7 +42,7 @@ const tables = {
       point.components,
       ...components.flatMap(({ points }) => [
         fixed(points[row].bits.mean, 3),
-        fixed(points[row].psnr.mean, 2),
+        `${fixed(points[row].psnr.mean, 2)} / ${fixed(points[row].psnrOfMean.mean, 2)}`,
       ]),
     ]),
   ),

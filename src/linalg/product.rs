@@ -154,7 +154,8 @@ mod tests {
 
     #[test]
     fn every_kernel_matches_the_scalar_product() {
-        let mut kernels: Vec<unsafe fn(&mut [f32], usize, View, View)> = vec![multiply_add, portable];
+        type Kernel = unsafe fn(&mut [f32], usize, View, View);
+        let mut kernels: Vec<Kernel> = vec![multiply_add, portable];
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
             kernels.push(avx2);

@@ -2,6 +2,17 @@
 //!
 //! These are the models of Zoran and Weiss, "Natural Images, Gaussian Mixtures and Dead Leaves" (NIPS
 //! 2012). Section numbers refer to its supplement. Start from [`Model`], which works on pixels.
+//!
+//! ```
+//! use patchprior::priors::{Annealing, Model};
+//!
+//! let open = |name| std::fs::read(format!("www/models/{name}.safetensors"));
+//! let (mixture, white) = (Model::from_bytes(&open("gmm-8")?)?, Model::from_bytes(&open("white-8")?)?);
+//! let patches = mixture.sample(100, 1);
+//! let bits = |model: &Model| model.log_likelihood(&patches, Annealing::default()).iter().sum::<f64>() / 100.0;
+//! assert!(bits(&mixture) > bits(&white) + 1.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod dead_leaves;
 mod dictionary;

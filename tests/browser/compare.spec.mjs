@@ -22,7 +22,7 @@ test("the charts give the evaluation's numbers, marked exact or estimated, and f
 
   await figure.getByRole("button", { name: "Components" }).click();
   const points = evaluation.components.flatMap(({ points }) => points);
-  await expect(figure.locator("patchprior-chart .plot circle")).toHaveCount(2 * points.length);
+  await expect(figure.locator("patchprior-chart .plot circle")).toHaveCount(3 * points.length);
   await figure.getByRole("button", { name: "Annealing" }).click();
   const estimates = [...evaluation.convergence.points, ...evaluation.convergence.byParticles].flatMap(
     ({ each }) => each,

@@ -1,7 +1,7 @@
 //! Approximate MAP denoising: the Wiener filter of the most probable component (supplement, section 1.9).
 
 use super::Mixture;
-use crate::linalg::Matrix;
+use crate::linalg::{Matrix, add_scaled};
 
 /// A mixture prepared for Gaussian noise of one covariance.
 #[derive(Clone, Debug)]
@@ -34,5 +34,34 @@ impl WienerFilter {
             self.noisy.factors[posterior.most_probable()].solve(patch);
         }
         patches.minus(&solved.times(&self.noise))
+    }
+
+    /// Every component's estimate, weighted by its responsibility: the least squared error that the prior allows.
+    pub fn posterior_mean(&self, patches: &Matrix) -> Matrix {
+        let mut mean = Matrix::zeros(patches.rows(), patches.columns());
+        for (row, posterior) in self.noisy.posteriors(patches).into_iter().enumerate() {
+            for (component, responsibility) in posterior.responsibilities {
+                let mut solved = patches.row(row).to_vec();
+                self.noisy.factors[component].solve(&mut solved);
+                add_scaled(mean.row_mut(row), responsibility, &solved);
+            }
+        }
+        patches.minus(&mean.times(&self.noise))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_estimates_match_the_closed_form_in_one_dimension() {
+        let prior = Mixture::new(&[0.5, 0.5], |k| Matrix::new(1, 1, vec![[1.0, 8.0][k]]));
+        let (filter, noisy) = (WienerFilter::white(&prior, 1.0), Matrix::new(1, 1, vec![2.5]));
+        let [narrow, wide] =
+            [2.0_f32, 9.0].map(|variance| (-0.5 * 2.5 * 2.5 / variance).exp() / variance.sqrt());
+        let mean = 2.5 * (narrow / 2.0 + wide * 8.0 / 9.0) / (narrow + wide);
+        assert!((filter.posterior_mean(&noisy)[(0, 0)] - mean).abs() < 1e-5);
+        assert!((filter.denoise(&noisy)[(0, 0)] - 2.5 * 8.0 / 9.0).abs() < 1e-5);
     }
 }

@@ -6,8 +6,9 @@ import { evaluation, measures, notEvaluated, type Sweep, thousands, withErrors }
 
 const explanation = `
   With one component the mixture is just a Gaussian. The first few more buy the most, because they let contrast vary
-  from patch to patch. After that the curves climb slowly, as components specialise in edges and textures, and then
-  level off. The shape is the same at every patch size.`;
+  from patch to patch. After that the likelihood climbs slowly, as components specialise in edges and textures, and
+  then levels off. Denoising does the same if all the components have a say. If only the likeliest does, as in the paper,
+  small patches get worse: under noise many components are about as likely, and any one of them is a poor guess.`;
 
 export function componentsView(figure: CompareFigure) {
   const sweeps = evaluation.components;
@@ -17,12 +18,13 @@ export function componentsView(figure: CompareFigure) {
     ${figure.renderExplanation(explanation)}
     <div class="columns" .style=${"--column: 300px"}>
       <patchprior-chart .spec=${curves(sweeps, "Likelihood by number of components", "bits")}></patchprior-chart>
-      <patchprior-chart .spec=${curves(sweeps, "Denoising by number of components", "psnr")}></patchprior-chart>
+      <patchprior-chart .spec=${curves(sweeps, "Denoising by the likeliest component", "psnr")}></patchprior-chart>
+      <patchprior-chart .spec=${curves(sweeps, "Denoising by all, weighted", "psnrOfMean")}></patchprior-chart>
     </div>
     <p class="caption">
       Our measurements, all exact, on about ${thousands(patches)} Berkeley test patches with noise of σ = ${evaluation.sigma}.
       Error bars are standard errors. Each mixture had ${thousands(steps)} steps of ${thousands(batch)} patches, where the
-      paper takes 4,000 of 20,000.
+      paper takes 4,000 of 20,000. The paper has no weighted average, and reports no fall.
     </p>
   `;
 }

@@ -28,7 +28,7 @@ export type Sweep = {
   patches: number;
   steps: number;
   batch: number;
-  points: { components: number; bits: Score; psnr: Score }[];
+  points: { components: number; bits: Score; psnr: Score; psnrOfMean: Score }[];
 };
 
 type Evaluation = {
@@ -45,6 +45,7 @@ export const evaluation = results as Evaluation;
 export const measures = {
   bits: { label: "Log likelihood", unit: "bits/pixel" },
   psnr: { label: "Patch PSNR", unit: "dB" },
+  psnrOfMean: { label: "Patch PSNR", unit: "dB" },
 } satisfies Record<string, Axis>;
 
 export function comparisonAt(side: number) {

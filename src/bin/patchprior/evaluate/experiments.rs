@@ -3,7 +3,7 @@
 use anyhow::Result;
 use indicatif::ProgressIterator;
 use patchprior::Image;
-use patchprior::priors::{Annealing, Ica, Model, Prior, Source};
+use patchprior::priors::{Annealing, Ica, Model, Prior, Source, WienerFilter};
 use serde_json::{Value, json};
 
 use super::Protocol;
@@ -64,8 +64,14 @@ pub(super) fn components(protocol: &Protocol, training: &[Image]) -> Result<Valu
             let bar = progress::bar(&format!("{components} components of {side}x{side}"), STEPS);
             let source = Source::new(training, side, protocol.annealing.seed);
             let model = Model::train_gmm(source, components, BATCH, (0..STEPS).progress_with(bar));
-            let psnr = test.psnr(&model.prior().denoise(&test.noisy, test.sigma)).score();
-            json!({ "components": components, "bits": test.bits(model.prior(), protocol.annealing).score(), "psnr": psnr })
+            let (prior, mixture) = (model.prior(), model.prior().components().expect("a GMM is a mixture"));
+            let filter = WienerFilter::white(mixture, test.sigma);
+            json!({
+                "components": components,
+                "bits": test.bits(prior, protocol.annealing).score(),
+                "psnr": test.psnr(&filter.denoise(&test.noisy)).score(),
+                "psnrOfMean": test.psnr(&filter.posterior_mean(&test.noisy)).score(),
+            })
         };
         let points = [1, 2, 5, 10, 20, 50, 100, 200].map(point);
         Ok(
