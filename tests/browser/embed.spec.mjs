@@ -105,7 +105,9 @@ test("nothing heavy loads before a figure is near, and mixtures share an engine 
     await loaded(figure);
   }
   const heavy = files.filter((file) => /\.(wasm|safetensors)$/.test(file)).sort();
-  expect(heavy).toEqual([expect.stringMatching(/engine.*wasm/), expect.stringMatching(/gmm-8/)]);
+  expect(heavy).toEqual(
+    [/engine.*wasm/, /gmm-8/, /pca-gaussian-8/].map((name) => expect.stringMatching(name)),
+  );
 });
 
 test("an embedded denoiser works, leaves the wheel to the page and ignores the page's styles", async ({
