@@ -45,6 +45,14 @@ impl Channels {
         Image { data: pixels.collect::<Vec<_>>().into_flattened(), width, height, channels: 3 }
     }
 
+    pub fn planes(&self) -> impl Iterator<Item = &Plane> {
+        [&self.luma].into_iter().chain(self.chroma.iter().flatten())
+    }
+
+    pub fn planes_mut(&mut self) -> impl Iterator<Item = &mut Plane> {
+        [&mut self.luma].into_iter().chain(self.chroma.iter_mut().flatten())
+    }
+
     pub fn map(&self, change: impl Fn(&Plane) -> Plane) -> Self {
         Self {
             luma: change(&self.luma),

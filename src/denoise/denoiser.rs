@@ -1,9 +1,12 @@
-//! The two models, and the steps of a job that need them.
+//! The three models, and the steps of a job that need them.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::channels::Channels;
+use super::correction::cells::Tones;
+use super::correction::{CORRECTION_REACH, Correction};
 use super::pipeline::Pipeline;
+use super::plane::Area;
 use super::recipe::Recipe;
 use super::settings::check_range;
 use super::{
@@ -19,20 +22,22 @@ const LARGEST_PIXEL: f32 = 1000.0;
 /// What a pipeline's tables depend on: the noise, the settings and whether there is colour.
 type Job = (NoiseModel, Settings, bool);
 
-/// The photo prior and the noise estimator, ready to denoise.
+/// The photo prior, the noise estimator and the correction, ready to denoise.
 pub struct Denoiser {
     prior: PhotoPrior,
     estimator: NoiseEstimator,
+    correction: Correction,
     /// Kept from one tile to the next.
     latest: Mutex<Option<(Job, Arc<Pipeline>)>>,
 }
 
 impl Denoiser {
-    /// Opens the bytes of `photo.safetensors` and `noise.safetensors`.
-    pub fn new(prior: &[u8], estimator: &[u8]) -> Result<Self, Error> {
+    /// Opens the bytes of `photo.safetensors`, `noise.safetensors` and `correction.safetensors`.
+    pub fn new(prior: &[u8], estimator: &[u8], correction: &[u8]) -> Result<Self, Error> {
         Ok(Self {
             prior: PhotoPrior::from_file(&ModelFile::from_bytes(prior)?)?,
             estimator: NoiseEstimator::from_file(&ModelFile::from_bytes(estimator)?)?,
+            correction: Correction::from_file(&ModelFile::from_bytes(correction)?)?,
             latest: Mutex::default(),
         })
     }
@@ -41,7 +46,8 @@ impl Denoiser {
     #[cfg(not(target_arch = "wasm32"))]
     pub fn bundled() -> Self {
         let prior = include_bytes!("../../www/models/photo.safetensors");
-        Self::new(prior, include_bytes!("../../www/models/noise.safetensors"))
+        let estimator = include_bytes!("../../www/models/noise.safetensors");
+        Self::new(prior, estimator, include_bytes!("../../www/models/correction.safetensors"))
             .expect("the bundled models are sound")
     }
 
@@ -53,7 +59,7 @@ impl Denoiser {
             prior::KIND => PhotoPrior::from_file(&file)?,
             _ => self.prior.with_luma(&Model::from_file(&file)?).ok_or(Error::UnsuitableModel)?,
         };
-        Ok(Self { prior, estimator: self.estimator, latest: Mutex::default() })
+        Ok(Self { prior, latest: Mutex::default(), ..self })
     }
 
     /// The whole job, for an image that is already in memory as floats.
@@ -98,9 +104,16 @@ impl Denoiser {
             return Ok(source.crop(tile.target_in_source()));
         }
 
-        let (noisy, target) = (Channels::split(source, tile.source.into()), tile.target.into());
+        let (noisy, target): (_, Area) = (Channels::split(source, tile.source.into()), tile.target.into());
         let pipeline = self.pipeline((noise.clone(), *settings, source.channels == 3));
-        let mut clean = pipeline.clean(&self.prior, &noisy, target);
+        let mut clean = match settings.quality {
+            Quality::Fast => pipeline.clean(&self.prior, &noisy, target),
+            Quality::Best => {
+                let around = target.grown(CORRECTION_REACH).within(noisy.luma.area);
+                let filtered = pipeline.clean(&self.prior, &noisy, around);
+                self.correction.apply(&Tones::new(noise, settings), &noisy, &filtered, target)
+            }
+        };
         if settings.grain > 0.0 {
             clean.luma =
                 clean.luma.zip(&noisy.luma, target, |clean, noisy| clean + settings.grain * (noisy - clean));
@@ -110,6 +123,15 @@ impl Denoiser {
             clean.data.iter_mut().for_each(|value| *value = clipping.true_value(*value));
         }
         Ok(clean)
+    }
+
+    /// What `Best` makes of an image before its correction.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(super) fn uncorrected(&self, image: &Image, noise: &NoiseModel) -> Image {
+        let (settings, area) =
+            (Settings { quality: Quality::Best, ..Settings::default() }, image.bounds().into());
+        let pipeline = Pipeline::new(noise, &settings, image.channels == 3);
+        pipeline.clean(&self.prior, &Channels::split(image, area), area).join()
     }
 
     /// The fewest 16-bit products that the kernel computes for a pixel of a colour photo at `Fast`.

@@ -7,7 +7,7 @@ use super::noise::NoiseModel;
 use super::noise::spectrum::BAND;
 
 /// Keeps every covariance invertible, and lies far below the rounding of a 16-bit file.
-const LEAST_VARIANCE: f32 = 1e-13;
+pub const LEAST_VARIANCE: f32 = 1e-13;
 
 pub struct Levels<T> {
     tones: Vec<([f32; SIZE], OnceLock<Box<T>>)>,
@@ -25,8 +25,13 @@ impl<T> Levels<T> {
     /// The table for a patch of this mean brightness. `build` makes one from each coefficient's variance.
     #[inline]
     pub fn at(&self, brightness: f32, build: impl FnOnce(&[f32; SIZE]) -> T) -> &T {
-        let tone = ((brightness * self.tones.len() as f32) as usize).min(self.tones.len() - 1);
-        let (variances, table) = &self.tones[tone];
+        let (variances, table) = &self.tones[tone(brightness, self.tones.len())];
         table.get_or_init(|| Box::new(build(variances)))
     }
+}
+
+/// Which of `count` equal ranges a brightness is in.
+#[inline]
+pub fn tone(brightness: f32, count: usize) -> usize {
+    ((brightness * count as f32) as usize).min(count - 1)
 }

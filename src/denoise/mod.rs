@@ -20,6 +20,7 @@
 
 mod channels;
 mod chroma;
+mod correction;
 mod dct;
 mod denoiser;
 mod diagonals;

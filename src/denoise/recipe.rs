@@ -2,6 +2,7 @@
 
 use super::Quality;
 use super::chroma::COMPONENTS;
+use super::correction::CORRECTION_REACH;
 use super::dct::SIZE;
 use super::groups::GroupSearch;
 use super::hidden::HIDDEN_REACH;
@@ -98,5 +99,6 @@ pub fn reach(quality: Quality) -> usize {
         let merges: i32 = (0..=scale.min(SCALES - 2)).map(|finer| MERGE_REACH << finer).sum();
         merges + ((PATCH_REACH + recipe.refinement_reach() + recipe.chroma_reach()) << scale)
     });
-    reach.max().unwrap_or(0) as usize + HIDDEN_REACH
+    let correction = if quality == Quality::Best { CORRECTION_REACH } else { 0 };
+    (reach.max().unwrap_or(0) + correction) as usize + HIDDEN_REACH
 }

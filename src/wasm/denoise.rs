@@ -29,8 +29,13 @@ pub struct Denoiser(denoise::Denoiser);
 #[wasm_bindgen]
 impl Denoiser {
     #[wasm_bindgen(constructor)]
-    pub fn new(prior: &[u8], estimator: &[u8], model: Option<Vec<u8>>) -> Result<Denoiser, JsError> {
-        let bundled = denoise::Denoiser::new(prior, estimator)?;
+    pub fn new(
+        prior: &[u8],
+        estimator: &[u8],
+        correction: &[u8],
+        model: Option<Vec<u8>>,
+    ) -> Result<Denoiser, JsError> {
+        let bundled = denoise::Denoiser::new(prior, estimator, correction)?;
         Ok(Self(match model {
             Some(model) => bundled.with_model(&model)?,
             None => bundled,

@@ -84,3 +84,13 @@ test("many files at once are opened three at a time, and a bad one stops no othe
   );
   assert.equal(most, 3);
 });
+
+test("the noise in each sample photo is found, though one has a blown sky", async () => {
+  for (const name of ["dandelion", "astronaut", "coffee"]) {
+    const photo = await openPhoto(
+      readFileSync(new URL(`../../www/samples/${name}-noisy.jpg`, import.meta.url)),
+    );
+    const { sigma } = await photo.estimate().finally(() => photo.close());
+    assert.ok(sigma > 5 && sigma < 11, `${name}: ${sigma}`);
+  }
+});

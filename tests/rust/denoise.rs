@@ -76,7 +76,7 @@ fn white_noise_is_found_and_removed_and_best_beats_fast() {
 }
 
 #[test]
-fn correlated_noise_that_is_stronger_in_the_shadows_is_at_least_halved_everywhere() {
+fn correlated_noise_that_is_stronger_in_the_shadows_is_mostly_removed_everywhere() {
     let clean = image(256, 256, 3, |_, y, channel| 0.03 * channel + if y < 128.0 { 0.2 } else { 0.7 });
     let white = noisy(&image(258, 258, 4, |_, _, _| 0.0), 1.0);
     let noisy = image(256, 256, 3, |x, y, channel| {
@@ -92,8 +92,21 @@ fn correlated_noise_that_is_stronger_in_the_shadows_is_at_least_halved_everywher
     for y in [0, 144] {
         let [clean, noisy, result] =
             [&clean, &noisy, &result].map(|image| image.crop(Rect { x: 0, y, width: 256, height: 112 }));
-        assert!(distance(&result, &clean) < 0.5 * distance(&noisy, &clean));
+        assert!(distance(&result, &clean) < 0.35 * distance(&noisy, &clean));
     }
+}
+
+#[test]
+fn a_smooth_highlight_does_not_hide_the_noise_elsewhere() {
+    let mut photo = noisy(&scene(256, 256, 3), 8.0);
+    let sky = mapped(
+        &noisy(&image(256, 100, 3, |x, _, channel| 0.95 + 0.0001 * x + 0.01 * channel), 0.4),
+        |value| (value * 255.0).round() / 255.0,
+    );
+    photo.paste(sky.bounds(), &sky);
+    let ground = Rect { x: 0, y: 110, width: 256, height: 146 };
+    let result = denoise(&photo, None, Settings::default()).crop(ground);
+    assert!(distance(&result, &scene(256, 256, 3).crop(ground)) < 4.0);
 }
 
 #[test]
@@ -101,6 +114,16 @@ fn a_clean_picture_is_left_alone() {
     let clean = mapped(&scene(160, 160, 3), |value| (value * 255.0).round() / 255.0);
     assert!(DENOISER.estimate(std::slice::from_ref(&clean), None).unwrap().is_slight());
     assert!(distance(&denoise(&clean, None, Settings::default()), &clean) < 0.6);
+}
+
+#[test]
+fn dither_and_pixel_art_are_not_noise() {
+    for (levels, channels) in [(2.0, 1), (2.0, 3), (6.0, 1)] {
+        let random = noisy(&image(64, 48, channels, |_, _, _| 0.5), 80.0);
+        let drawing =
+            mapped(&random, |value| (value.clamp(0.0, 1.0) * (levels - 1.0)).round() / (levels - 1.0));
+        assert!(denoise(&drawing, None, Settings::default()) == drawing);
+    }
 }
 
 #[test]
@@ -126,6 +149,35 @@ fn a_vanishing_sigma_or_strength_gives_the_input() {
                 distance(&denoise(&noisy, Some(sigma), Settings { strength, ..with(quality) }), &noisy);
             assert!(change < 0.01, "{change} at {quality:?}, sigma {sigma}, strength {strength}");
         }
+    }
+}
+
+#[test]
+fn more_strength_removes_more() {
+    let noisy = noisy(&scene(96, 96, 3), 15.0);
+    for quality in [Quality::Fast, Quality::Best] {
+        let removed = [0.3, 0.6, 1.0, 2.0, 4.0].map(|strength| {
+            distance(&denoise(&noisy, Some(15.0), Settings { strength, ..with(quality) }), &noisy)
+        });
+        assert!(removed.is_sorted() && removed[0] < 0.4 * removed[2], "{removed:?}");
+    }
+}
+
+#[test]
+fn a_flat_picture_stays_flat_and_a_grey_one_grey() {
+    let (flat, grey) =
+        (image(50, 40, 3, |_, _, channel| 0.3 + 0.2 * channel), noisy(&scene(50, 40, 1), 20.0));
+    let grey = image(50, 40, 3, |x, y, _| grey.data[50 * y as usize + x as usize]);
+    for quality in [Quality::Fast, Quality::Best] {
+        assert!(distance(&denoise(&flat, Some(10.0), with(quality)), &flat) < 0.01);
+        let pixels = denoise(&grey, Some(20.0), with(quality)).data;
+        assert!(
+            pixels
+                .as_chunks()
+                .0
+                .iter()
+                .all(|[red, green, blue]| (red - green).abs() + (green - blue).abs() < 1e-5)
+        );
     }
 }
 

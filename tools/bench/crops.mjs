@@ -1,8 +1,9 @@
-// Side-by-side crops at 100%. They are of the sample photos, since the test sets may not be passed on.
+// Side-by-side crops at 100%, and the README's picture. They are of the sample photos, since the test sets may not be passed on.
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { denoise } from "patchprior";
 import { encodePng } from "../../tests/api/png.mjs";
+import { withPage } from "./browser.mjs";
 import { readImage } from "./data.mjs";
 import { loadFfdnet } from "./peer.mjs";
 
@@ -37,7 +38,17 @@ export async function measure({ data }) {
   }
   mkdirSync("docs/images", { recursive: true });
   writeFileSync("docs/images/crops.png", encodePng({ data: sheet, width, height, channels: 3 }));
+  await withPage("dist", photographPage);
   return { peerSigma };
+}
+
+async function photographPage(page, url) {
+  await page.setViewportSize({ width: 1100, height: 640 });
+  await page.goto(url);
+  await page.getByText("Done", { exact: true }).waitFor();
+  // The last tile is drawn a moment after it is reported.
+  await page.waitForTimeout(1000);
+  await page.screenshot({ path: "docs/images/denoiser.jpg", quality: 88 });
 }
 
 export const report = ({ peerSigma }) => `## Crops

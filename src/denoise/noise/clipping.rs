@@ -29,6 +29,14 @@ impl Clipping {
         clipping
     }
 
+    /// What the noisy pixels of a true value average to.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn mean(&self, value: f32) -> f32 {
+        let place = value.clamp(0.0, 1.0) * STEPS as f32;
+        let below = (place as usize).min(STEPS - 1);
+        self.means[below] + (place - below as f32) * (self.means[below + 1] - self.means[below])
+    }
+
     /// The true value whose noisy pixels average to `mean`.
     pub fn true_value(&self, mean: f32) -> f32 {
         let above = self.step_of(mean).max(1);
@@ -105,6 +113,7 @@ mod tests {
             let variance = pixels.iter().map(|pixel| (pixel - mean).powi(2)).sum::<f32>() / 1e5;
             let clipping = Clipping::new(deviation);
             assert!((clipping.true_value(mean) - value).abs() < 0.015 * deviation);
+            assert!((clipping.mean(value) - mean).abs() < 0.015 * deviation);
             assert!((clipping.variance(mean) / variance - 1.0).abs() < 0.03);
         }
     }

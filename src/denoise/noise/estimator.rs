@@ -1,5 +1,6 @@
 //! The blind estimate: a regression from a photo's statistics to its noise, tone by tone.
 
+use super::drawing::is_drawing;
 use super::features::{FEATURES, Features, expand};
 use super::model::{NoiseModel, TONES};
 use super::network::Network;
@@ -45,7 +46,7 @@ impl NoiseEstimator {
     pub fn estimate(&self, windows: &[Image]) -> NoiseModel {
         let samples = measure(windows);
         let Features { rows, counts } = Features::new(&samples);
-        if counts.iter().sum::<usize>() < FEWEST_PATCHES {
+        if counts.iter().sum::<usize>() < FEWEST_PATCHES || is_drawing(windows) {
             return NoiseModel::white(0.0, 1, windows);
         }
         // A grey photo saved as RGB has the same noise in all three channels.

@@ -26,7 +26,7 @@ pub fn expand(compressed: f32) -> f32 {
 }
 
 pub struct Features {
-    /// One row for each range of brightness: the whole photo's summary, then the range's own.
+    /// One row for each range of brightness: the midtones' summary, then the range's own.
     pub rows: Matrix,
     /// The telling patches in each range, at full size.
     pub counts: [usize; RANGES],
@@ -39,12 +39,16 @@ impl Features {
             telling.sort_by_cached_key(|sample| sample.contrast.to_bits());
             telling
         });
-        let whole = summary(&sorted);
+        let those_where = |belongs: &dyn Fn(&Sample) -> bool| {
+            sorted
+                .each_ref()
+                .map(|samples| samples.iter().copied().filter(|sample| belongs(sample)).collect::<Vec<_>>())
+        };
+        // Highlights and shadows can be smooth in the noisiest photo, and must not vouch for the rest.
+        let whole = summary(&those_where(&Sample::is_midtone));
         let (mut rows, mut counts) = (Vec::with_capacity(RANGES * FEATURES), [0; RANGES]);
         for (range, count) in counts.iter_mut().enumerate() {
-            let own = sorted.each_ref().map(|samples| {
-                samples.iter().copied().filter(|sample| sample.range() == range).collect::<Vec<_>>()
-            });
+            let own = those_where(&|sample| sample.range() == range);
             *count = own[0].len();
             rows.extend(&whole);
             rows.extend(summary(&own));

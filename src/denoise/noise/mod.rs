@@ -1,6 +1,7 @@
 //! Describing a photo's noise, and estimating it blind.
 
 pub mod clipping;
+mod drawing;
 pub mod estimator;
 pub mod features;
 mod model;

@@ -1,9 +1,11 @@
 //! The energy of sampled patches in each band, at every scale: the raw material of the estimate.
 
+use std::ops::Range;
+
 use super::spectrum::{BAND, BANDS, CHROMA, LUMA};
 use crate::Image;
 use crate::denoise::channels::Channels;
-use crate::denoise::dct::{self, Block, SIDE, SIZE};
+use crate::denoise::dct::{self, Block, SIZE};
 use crate::denoise::overlap::{Lattice, PATCH_REACH};
 use crate::denoise::plane::Area;
 use crate::denoise::scales::{SCALES, halve};
@@ -14,6 +16,12 @@ pub const RANGES: usize = 8;
 /// Patches fall on every phase of a JPEG's grid, and overlap more where there are fewer.
 const LATTICES: [Lattice; SCALES] =
     [Lattice { period: 73, shift: 27 }, Lattice { period: 37, shift: 6 }, Lattice { period: 17, shift: 4 }];
+
+/// Above this brightness a faint patch is a blown highlight, in which JPEG or one channel leaves a trace.
+const BLOWN: f32 = 0.97;
+/// The contrast of white noise of two 8-bit steps.
+const CLEARLY_NOISY: f32 = SIZE as f32 * 4.0 / (255.0 * 255.0);
+const MIDTONES: Range<f32> = 0.03..0.85;
 
 #[derive(Clone, Copy)]
 pub struct Sample {
@@ -31,7 +39,12 @@ impl Sample {
 
     /// Clipped, painted and hidden patches say nothing about the noise elsewhere.
     pub fn is_telling(&self) -> bool {
-        self.contrast > 1e-9
+        self.contrast > 1e-9 && self.brightness < BLOWN || self.contrast > CLEARLY_NOISY
+    }
+
+    /// Whether it is far enough from black and white for the tone curve to have left its noise alone.
+    pub fn is_midtone(&self) -> bool {
+        MIDTONES.contains(&self.brightness)
     }
 }
 
@@ -40,18 +53,18 @@ pub fn measure(windows: &[Image]) -> [Vec<Sample>; SCALES] {
     let mut samples = [const { Vec::new() }; SCALES];
     for window in windows {
         let mut channels = Channels::split(window, window.bounds().into());
-        for (samples, lattice) in samples.iter_mut().zip(LATTICES) {
-            let area = channels.luma.area;
-            if area.width() < SIDE || area.height() < SIDE {
-                break;
-            }
-            // The patches that touch this area are those that lie wholly inside the window.
-            let inner: Area = area.grown(-PATCH_REACH);
-            samples.extend(lattice.corners(inner).map(|(x, y)| sample(&channels, x, y)));
+        for (scale, samples) in samples.iter_mut().enumerate() {
+            samples.extend(corners(channels.luma.area, scale).map(|(x, y)| sample(&channels, x, y)));
             channels = channels.map(halve);
         }
     }
     samples
+}
+
+/// The top left corners of the sampled patches, which lie wholly inside `area`.
+pub fn corners(area: Area, scale: usize) -> impl Iterator<Item = (i32, i32)> {
+    // A patch that touches this smaller area cannot reach out of the whole.
+    LATTICES[scale].corners(area.grown(-PATCH_REACH))
 }
 
 fn sample(channels: &Channels, x: i32, y: i32) -> Sample {

@@ -98,8 +98,11 @@ impl Camera {
             generator.random_range(-4.0..0.5),
             log_uniform(0.005, 0.15, generator),
         );
+        // Noise fades as the tone curve flattens, to none at white and sometimes to little at black.
+        let (black, shoulder) = (log_uniform(0.001, 0.02, generator), log_uniform(3.0, 60.0, generator));
         let gain = |value: f32| {
-            (slope * (value - 0.35) + bend * (value - 0.35).powi(2)).exp() * (value + 0.01) / (value + toe)
+            let ends = (value + black) / (value + toe) * (1.0 - value.powf(shoulder));
+            (slope * (value - 0.35) + bend * (value - 0.35).powi(2)).exp() * ends
         };
         Self {
             mixes: [random_mix(luma, luma_blur, generator), random_mix(chroma, chroma_blur, generator)],

@@ -4,29 +4,29 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::camera::{Camera, Fields};
+use super::pair::{Pair, difference};
 use super::regression::{Batch, Regression};
-use super::scene::{log_uniform, scene};
-use crate::denoise::channels::Channels;
+use super::scene::{grey, log_uniform, overlay, scene};
+use crate::denoise::dct::SIZE;
 use crate::denoise::noise::NoiseEstimator;
 use crate::denoise::noise::estimator::{IS_WHITE, OUTPUTS, WHITE_VARIANCE};
 use crate::denoise::noise::features::{FEATURES, Features, compress};
-use crate::denoise::noise::samples::{RANGES, mean_energies, measure};
+use crate::denoise::noise::samples::{RANGES, Sample, mean_energies, measure};
 use crate::denoise::noise::spectrum::BANDS;
 use crate::linalg::Matrix;
 use crate::random::{Generator, choose, seeded, stream};
-use crate::{Image, Rect, parallel};
+use crate::{Image, parallel};
 
 const HIDDEN: usize = 160;
 const BATCH: usize = 256;
 
 /// The clean photos have some grain of their own. Removing that does little harm, and taking a noisy
-/// photo for one of them does much.
-const CLEAN_IMPORTANCE: f32 = 0.3;
-
-/// One real shot, and the mean of many shots of the same scene.
-pub struct Pair {
-    pub shot: Image,
-    pub mean: Image,
+/// photo for one of them does much. Where even the flatter patches are rough it is the other way round:
+/// that is texture, which hides noise, and which denoising would smear.
+fn clean_importance(samples: &[Sample]) -> f32 {
+    let is_rough = |sample: &&Sample| sample.contrast > SIZE as f32 * (4.0_f32 / 255.0).powi(2);
+    let rough = samples.iter().filter(is_rough).count() as f32 / samples.len() as f32;
+    if rough > 0.85 { 3.0 } else { 0.3 }
 }
 
 /// One range of brightness of one photo.
@@ -95,26 +95,32 @@ impl<'a> EstimatorTraining<'a> {
     }
 
     fn photo(&self, generator: &mut Generator) -> Vec<Example> {
-        let kind = choose(&[0.15, 0.27, 0.48, if self.pairs.is_empty() { 0.0 } else { 0.1 }], generator);
+        let kind = choose(&[0.2, 0.24, 0.46, if self.pairs.is_empty() { 0.0 } else { 0.1 }], generator);
         let [is_clean, is_white, is_camera, is_real] = [0, 1, 2, 3].map(|other| kind == other);
         if is_real {
-            return real_examples(self.pairs.choose(generator).expect("there are pairs"), generator);
+            let pair = self.pairs.choose(generator).expect("there are pairs");
+            let (part, noise) = pair.part(log_uniform(200.0, 500.0, generator) as usize, generator);
+            return examples(part.shot, noise, None, false);
         }
         // Photos straight from a camera are softer, pixel for pixel, than those scaled down to publish.
-        let is_soft = generator.random_bool(if is_camera { 0.6 } else { 0.03 });
+        let is_soft = generator.random_bool(if is_camera { 0.5 } else { 0.03 });
         let mean = self.pairs.choose(generator).filter(|_| is_soft && generator.random_bool(0.15));
-        let zoom = match choose(&[0.04, 0.14, 0.82], generator) {
+        let zoom = match choose(&[0.04, 0.26, 0.7], generator) {
             // Skies and walls, with next to nothing in them.
             0 => log_uniform(4.0, 60.0, generator),
             _ if is_soft && mean.is_none() => log_uniform(1.2, 4.0, generator),
-            1 => generator.random_range(0.5..1.0),
+            1 => generator.random_range(0.35..1.0),
             _ => 1.0,
         };
         let photo =
             mean.map_or_else(|| self.clean.choose(generator).expect("there are photos"), |pair| &pair.mean);
         let mut scene = scene(photo, zoom, generator);
+        for _ in 0..choose(&[0.6, 0.25, 0.15], generator) {
+            let zoom = if generator.random_bool(0.3) { log_uniform(4.0, 60.0, generator) } else { zoom };
+            overlay(&mut scene, self.clean.choose(generator).expect("there are photos"), zoom, generator);
+        }
         if generator.random_bool(if is_white { 0.55 } else { 0.2 }) {
-            scene = Channels { chroma: None, ..Channels::split(&scene, scene.bounds().into()) }.join();
+            scene = grey(&scene);
         }
 
         let white =
@@ -127,33 +133,14 @@ impl<'a> EstimatorTraining<'a> {
         // Noise is what differs from shot to shot, so JPEG's loss of detail does not count.
         let [shot, other] = [(); 2].map(|()| camera.shoot(&scene, &self.fields, generator));
         let noise = difference(&shot, &other, 0.5_f32.sqrt());
-        examples(shot, noise, white, if is_clean { CLEAN_IMPORTANCE } else { 1.0 })
-    }
-}
-
-/// A random part of a real shot, with its noise made somewhat weaker or stronger.
-fn real_examples(pair: &Pair, generator: &mut Generator) -> Vec<Example> {
-    let side = (log_uniform(200.0, 500.0, generator) as usize).min(pair.mean.width).min(pair.mean.height);
-    let [x, y] = [pair.mean.width, pair.mean.height].map(|length| generator.random_range(0..=length - side));
-    let [shot, mean] =
-        [&pair.shot, &pair.mean].map(|image| image.crop(Rect { x, y, width: side, height: side }));
-    let gain = log_uniform(0.7, 1.8, generator);
-    let noise = difference(&shot, &mean, gain);
-    let data =
-        mean.data.iter().zip(&noise.data).map(|(mean, noise)| (mean + noise).clamp(0.0, 1.0)).collect();
-    examples(Image { data, ..mean }, noise, None, 1.0)
-}
-
-fn difference(first: &Image, second: &Image, gain: f32) -> Image {
-    Image {
-        data: first.data.iter().zip(&second.data).map(|(first, second)| gain * (first - second)).collect(),
-        ..*first
+        examples(shot, noise, white, is_clean)
     }
 }
 
 /// `white` is the noise's standard deviation before clipping, if it is white.
-fn examples(shot: Image, noise: Image, white: Option<f32>, importance: f32) -> Vec<Example> {
+fn examples(shot: Image, noise: Image, white: Option<f32>, is_clean: bool) -> Vec<Example> {
     let (samples, noise) = (measure(&[shot]), measure(&[noise]));
+    let importance = if is_clean { clean_importance(&samples[0]) } else { 1.0 };
     let Features { rows, counts } = Features::new(&samples);
     let total = counts.iter().sum::<usize>() as f32;
     let examples = (0..RANGES).filter(|&range| counts[range] > 0).map(|range| {

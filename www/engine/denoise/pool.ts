@@ -18,11 +18,16 @@ export class Lane {
 
   /** The worker's denoiser for the bytes of a model, by default those of the photo prior. */
   async denoiser(model?: Uint8Array): Promise<Remote<Denoiser>> {
-    const [prior, estimator] = await Promise.all([loadModel("photo"), loadModel("noise"), this.#slot()]);
+    const [prior, estimator, correction] = await Promise.all([
+      loadModel("photo"),
+      loadModel("noise"),
+      loadModel("correction"),
+      this.#slot(),
+    ]);
     const key = model ?? prior;
     const denoiser =
       this.#denoisers.get(key) ??
-      resident((services) => services.openDenoiser(prior, estimator, model), this.#slot);
+      resident((services) => services.openDenoiser(prior, estimator, correction, model), this.#slot);
     this.#denoisers.set(key, denoiser);
     return denoiser();
   }

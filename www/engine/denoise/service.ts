@@ -2,5 +2,9 @@
 
 import { Denoiser } from "#wasm/engine";
 
-export const openDenoiser = (prior: Uint8Array, estimator: Uint8Array, model?: Uint8Array): Denoiser =>
-  new Denoiser(prior, estimator, model);
+export const openDenoiser = (
+  prior: Uint8Array,
+  estimator: Uint8Array,
+  correction: Uint8Array,
+  model?: Uint8Array,
+): Denoiser => new Denoiser(prior, estimator, correction, model);

@@ -1,10 +1,12 @@
 //! `patchprior train`: one module for each family of models, and the options that they share.
 
+mod correction;
 mod csm;
 mod gmm;
 mod grey;
 mod noise;
 mod photo;
+mod photos;
 mod prior;
 
 use std::path::PathBuf;
@@ -42,6 +44,8 @@ pub enum Model {
     Photo(photo::Options),
     /// The denoiser's noise estimator, from clean photos
     Noise(noise::Options),
+    /// The last pass of the denoiser's best quality, from clean photos
+    Correction(correction::Options),
     /// The Component Scale Mixture, from ordinary images or van Hateren's .iml and .imc files
     Csm(csm::Options),
 }
@@ -60,6 +64,7 @@ pub fn run(model: Model) -> Result<()> {
         Model::DeadLeaves(options) => prior::run(Kind::DeadLeaves, options),
         Model::Photo(options) => photo::run(options),
         Model::Noise(options) => noise::run(options),
+        Model::Correction(options) => correction::run(options),
         Model::Csm(options) => csm::run(options),
     }
 }
