@@ -17,9 +17,9 @@ export function componentsView(figure: CompareFigure) {
   return html`
     ${figure.renderExplanation(explanation)}
     <div class="columns" .style=${"--column: 300px"}>
-      <patchprior-chart .spec=${curves(sweeps, "Likelihood by number of components", "bits")}></patchprior-chart>
-      <patchprior-chart .spec=${curves(sweeps, "Denoising by the likeliest component", "psnr")}></patchprior-chart>
-      <patchprior-chart .spec=${curves(sweeps, "Denoising by all, weighted", "psnrOfMean")}></patchprior-chart>
+      <patchprior-chart .spec=${curves(sweeps, "Likelihood", "bits")}></patchprior-chart>
+      <patchprior-chart .spec=${curves(sweeps, "PSNR, likeliest only", "psnr")}></patchprior-chart>
+      <patchprior-chart .spec=${curves(sweeps, "PSNR, all weighted", "psnrOfMean")}></patchprior-chart>
     </div>
     <p class="caption">
       Our measurements, all exact, on about ${thousands(patches)} Berkeley test patches with noise of σ = ${evaluation.sigma}.

@@ -43,6 +43,7 @@ export function scoresView(figure: CompareFigure) {
       ${paired ? "Differences on the same patches are much more certain than the scores themselves." : nothing}
       Estimated likelihoods come from annealed importance sampling, which errs on the low side. Its steps × particles
       were ${efforts.join(" and ")}; the paper has 10,000 particles.
+      Karklin–Lewicki is trained here on its likelihood, unlike in the paper, and has none of the mixtures’ floor under its variances.
     </p>
   `;
 }

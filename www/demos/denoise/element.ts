@@ -175,7 +175,8 @@ export class Denoise extends Figure<typeof fields> {
   }
 
   #renderFailure(entry: Entry, error: Error) {
-    return html`<div class="centre">
+    // On a small screen the message scrolls, and a keyboard must be able to reach all of it.
+    return html`<div class="centre" tabindex="0">
       <div class="failure">
         ${icon("warning")}
         <div role="alert"><p class="name">${entry.name}</p><p>${error.message}</p></div>

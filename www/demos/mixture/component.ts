@@ -11,11 +11,16 @@ import { mostComponents } from "./fields.ts";
 export const portraitScale = [-1, 1] as const;
 const fullContrast = 50 / 255;
 
-/** The chosen component's index. Until one is chosen it is the heaviest strong edge. */
-export function chosenIn({ deviations, edges }: Mixture, figure: MixtureFigure): number {
+/** The chosen component's index. Until one is chosen it is the heaviest strong edge near the middle. */
+export function chosenIn({ side, portraits, deviations, edges }: Mixture, figure: MixtureFigure): number {
   const { component } = figure.state;
   if (component > 0) return Math.min(component, edges.length) - 1;
-  const strongEdge = edges.findIndex((isEdge, rank) => isEdge && deviations[rank] > fullContrast / 2);
+  const area = side * side;
+  const lightShare = (rank: number) =>
+    portraits.subarray(rank * area, (rank + 1) * area).filter((value) => value > 0).length / area;
+  const strongEdge = edges.findIndex(
+    (isEdge, rank) => isEdge && deviations[rank] > fullContrast / 2 && Math.abs(lightShare(rank) - 0.5) < 0.1,
+  );
   return strongEdge < 0 || strongEdge >= mostComponents ? 0 : strongEdge;
 }
 
@@ -40,7 +45,7 @@ function chooser(figure: MixtureFigure, mixture: Mixture) {
   const patches =
     weights.length > mostComponents ? portraits.subarray(0, mostComponents * side ** 2) : portraits;
   return html`<div class="stack tight">
-    <h3>${weights.length} components <span class="caption">heaviest first</span></h3>
+    <h2 class="minor">${weights.length} components <span class="caption">heaviest first</span></h2>
     <patchprior-patches quiet label="Components, heaviest first" .patches=${patches} .side=${side} .scale=${portraitScale}
       .selected=${chosenIn(mixture, figure)} .style=${`--patch-size: ${weights.length > 64 ? "max(24px, 2.7cqw)" : "52px"}`}
       .describe=${(index: number) => `Component ${index + 1}, weight ${percent(weights[index])}`}

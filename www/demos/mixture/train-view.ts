@@ -129,7 +129,7 @@ function components({ steps, weights, deviations, eigenvectors, samples }: Lesso
     <p class="caption numeric">${percent(weight)}, contrast ${(255 * deviations[index]).toFixed(1)}</p>
   </div>`;
   return html`<div class="stack tight">
-    <h3>After ${steps} ${steps === 1 ? "step" : "steps"}</h3>
+    <h2 class="minor">After ${steps} ${steps === 1 ? "step" : "steps"}</h2>
     <div class="cards">${Array.from(weights, card)}</div>
     <p class="caption">
       Each component’s first four eigenvectors above four of its samples, then its weight and its standard deviation in grey levels. ${eachStretched}

@@ -18,7 +18,7 @@ type Sheet = {
 export function sheet({ title, patches, side, scale = "each", columns, captions, note }: Sheet) {
   const across = columns ?? Math.ceil(Math.sqrt(patches.length / side ** 2));
   return html`<div class="stack tight">
-    <h3>${title}</h3>
+    <h2 class="minor">${title}</h2>
     <patchprior-patches quiet label=${title} .patches=${patches} .side=${side} .scale=${scale} .columns=${across}
       .captions=${captions} .style=${`--patch-gap: ${across > 8 ? 2 : 3}px`}></patchprior-patches>
     ${note && html`<p class="caption">${note}</p>`}

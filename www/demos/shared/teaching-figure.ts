@@ -35,8 +35,8 @@ export abstract class TeachingFigure<
       .tight { gap: 6px; }
       .prose { max-width: 78ch; }
       .row:not(:has(*)) { display: none; }
-      h3, .caption { overflow-wrap: anywhere; }
-      :is(h2, h3) .caption { font-weight: 400; letter-spacing: 0; }
+      .minor, .caption { overflow-wrap: anywhere; }
+      h2 .caption { font-weight: 400; letter-spacing: 0; }
       code { font-family: var(--font-code); font-size: 0.95em; }
       canvas.pixelated { display: block; width: 100%; }
     `,
