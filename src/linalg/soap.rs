@@ -1,6 +1,6 @@
 //! SOAP (Vyas et al. 2024): Adam along the principal axes of a matrix's gradients.
 //!
-//! Where the inputs of a layer are strongly correlated, it needs a fraction of the steps of Adam.
+//! Where the inputs of a layer are strongly correlated, it learns in fewer steps than Adam.
 
 use super::{Eigen, Matrix};
 

@@ -8,7 +8,7 @@ import { readImage } from "./data.mjs";
 import { loadFfdnet } from "./peer.mjs";
 
 const [side, gap] = [200, 4];
-const peerSigma = 25;
+const peerSigma = 15;
 const spots = [
   { name: "astronaut", x: 130, y: 30 },
   { name: "coffee", x: 260, y: 120 },

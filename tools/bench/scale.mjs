@@ -101,15 +101,14 @@ function residentBytes(id) {
 export function report({ sizes, series, workers }) {
   const size = (bytes) => `${Math.round(bytes / megabyte)} MB`;
   const rows = sizes.map(({ width, height, format, fileSize, seconds, cpuSeconds, peak, idle }) => {
-    const megapixels = (width * height) / 1e6;
+    const [megapixels, limit] = [(width * height) / 1e6, 16 * width * height + 200 * megabyte];
     return [
       `${Number(megapixels.toPrecision(3))} megapixels, ${format === "png" ? "PNG with alpha" : "JPEG"}`,
       size(fileSize),
       `${seconds.toFixed(1)} s`,
       `${(cpuSeconds / megapixels).toFixed(2)} s`,
-      size(peak - idle),
-      size(peak),
-      size(16 * width * height + 200 * megabyte),
+      ...[peak - idle, peak].map((bytes) => `${size(bytes)}${bytes > limit ? ", **over**" : ""}`),
+      size(limit),
     ];
   });
   const tens = Array.from({ length: series.length / 10 }, (_, ten) => series.slice(10 * ten, 10 * ten + 10));

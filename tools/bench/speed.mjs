@@ -34,6 +34,19 @@ async function race({ side, view, runtimeFolder, peak }) {
   const ours = (options) => (photo) => denoise(photo, options);
 
   const times = { first: await timed(1, ours({ workers: 1 })), fast: await timed(7, ours({ workers: 1 })) };
+  await timed(2, ours({ workers: 2 }));
+  // Both counts get the same crop, one after the other, since crops differ and so does the machine's pace.
+  const speedUps = [];
+  while (speedUps.length < 15) {
+    const photo = await newPhoto();
+    const [one, two] = [
+      await milliseconds(() => denoise(photo, { workers: 1 })),
+      // Another strength, so that no table is left over from the run before.
+      await milliseconds(() => denoise(photo, { workers: 2, strength: 1.001 })),
+    ];
+    speedUps.push(one / two);
+  }
+  times.speedUp = median(speedUps);
   times.best = await timed(3, ours({ workers: 1, quality: "best" }));
   const ffdnet = await openFfdnet(
     await import(`/${runtimeFolder}/dist/ort.wasm.min.mjs`),
@@ -41,8 +54,6 @@ async function race({ side, view, runtimeFolder, peak }) {
   );
   for (let run = 0; run < 3; run++) await ffdnet(await newPhoto(128), 10);
   times.ffdnet = await timed(1, (photo) => ffdnet(photo, 10));
-  await timed(1, ours({ workers: 2 }));
-  times.twoWorkers = await timed(7, ours({ workers: 2 }));
 
   const large = await openPhoto(await bytes("large"));
   const start = performance.now();
@@ -90,7 +101,7 @@ export function report({
   fast,
   best,
   ffdnet,
-  twoWorkers,
+  speedUp,
   visible,
   whole,
   hundredMillionRounds,
@@ -120,7 +131,7 @@ the noise estimate and all preparation. \`fast\` is the median of 7 runs, and \`
 
 ${table(["Denoiser", "Seconds", "Times FFDNet's speed"], rows)}
 
-- Two workers are ${against(fast / twoWorkers, 1.7)} times as fast as one.
+- Two workers are ${against(speedUp, 1.7)} times as fast as one, as the median of 15 crops.
 - On a 12-megapixel photo, a ${view.width}x${view.height} view is clean after ${seconds(visible)} of ${seconds(whole)} seconds: ${Math.round((100 * visible) / whole)}% of the job (target at most 20%).
 - \`fast\` does at least ${Math.round(productsPerPixel)} 16-bit products a pixel, or ${achieved.toFixed(0)} billion a second with the whole job's time counted. That is ${Math.round((100 * achieved) / peak)}% of
   the ${peak.toFixed(0)} billion of a wasm loop that does nothing but \`i32x4.dot_i16x8_s\` and its addition, on registers.`;
