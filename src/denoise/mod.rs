@@ -14,7 +14,8 @@
 //! let noisy = Image { data, width: 96, height: 96, channels: 1 };
 //!
 //! let clean = Denoiser::bundled().denoise(&noisy, None, &Settings::default())?;
-//! assert!(clean.data.iter().all(|pixel| (pixel - 0.5).abs() < 0.05));
+//! let error = |image: &Image| image.data.iter().map(|pixel| (pixel - 0.5).abs()).sum::<f32>();
+//! assert!(error(&clean) < 0.1 * error(&noisy));
 //! # Ok::<(), patchprior::denoise::Error>(())
 //! ```
 

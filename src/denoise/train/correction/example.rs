@@ -3,17 +3,13 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use crate::denoise::channels::Channels;
-use crate::denoise::correction::cells::{Cells, Tones};
-use crate::denoise::correction::network::{LAYERS, OUTPUTS};
-use crate::denoise::plane::Area;
+use crate::Image;
+use crate::denoise::correction::cells::Tones;
 use crate::denoise::train::camera::{Camera, Fields};
 use crate::denoise::train::pair::Pair;
 use crate::denoise::train::scene::{grey, log_uniform, square};
 use crate::denoise::{Denoiser, Settings};
-use crate::linalg::Matrix;
 use crate::random::Generator;
-use crate::{Image, Rect};
 
 /// The side of an example, in pixels.
 pub const SIDE: usize = 192;
@@ -26,9 +22,19 @@ pub enum Noise {
 }
 
 pub struct Example {
-    tones: Tones,
+    pub tones: Tones,
     /// Noisy, filtered and true.
-    images: [Image; 3],
+    pub images: [Image; 3],
+}
+
+impl Example {
+    /// The mean squared error before the correction, with a floor so that no easy photo takes over.
+    pub fn error(&self) -> f32 {
+        let [_, filtered, truth] = &self.images;
+        let squares =
+            filtered.data.iter().zip(&truth.data).map(|(filtered, truth)| (filtered - truth).powi(2));
+        squares.sum::<f32>() / truth.data.len() as f32 + 2e-5
+    }
 }
 
 /// Where examples come from. All the images are in colour.
@@ -83,73 +89,4 @@ impl Studio<'_> {
         };
         square(self.clean.choose(generator).expect("there are photos"), SIDE, zoom, generator)
     }
-}
-
-/// What the network sees of part of an example, and what it should answer.
-pub struct Lesson {
-    pub cells: Cells,
-    /// An output, its unit, and the error that it should undo.
-    errors: Vec<((usize, usize), f32, f32)>,
-}
-
-impl Example {
-    /// The mean squared error before the correction, with a floor so that no easy photo takes over.
-    pub fn error(&self) -> f32 {
-        let [_, filtered, truth] = &self.images;
-        let squares =
-            filtered.data.iter().zip(&truth.data).map(|(filtered, truth)| (filtered - truth).powi(2));
-        squares.sum::<f32>() / truth.data.len() as f32 + 2e-5
-    }
-
-    /// A random square, turned or mirrored in any of the eight ways.
-    pub fn lesson(&self, side: usize, generator: &mut Generator) -> Lesson {
-        let [x, y] = [(); 2].map(|()| generator.random_range(0..=SIDE - side));
-        let (rect, symmetry) = (Rect { x, y, width: side, height: side }, generator.random());
-        let area = Area::from(Rect { x: 0, y: 0, ..rect });
-        let [noisy, filtered, truth] =
-            self.images.each_ref().map(|image| Channels::split(&turned(image.crop(rect), symmetry), area));
-        let cells = Cells::new(&self.tones, &noisy, &filtered, area.halved().grown(-1));
-        let inside = cells.area.grown(-(LAYERS as i32)).doubled();
-        let mut errors = Vec::new();
-        for (channel, (filtered, truth)) in filtered.planes().zip(truth.planes()).enumerate() {
-            for (x, y) in
-                (inside.top..inside.bottom).flat_map(|y| (inside.left..inside.right).map(move |x| (x, y)))
-            {
-                let ((output, unit), at) = (cells.output_for(x, y, channel), truth.offset(x, y));
-                errors.push((output, unit, filtered.data[at] - truth.data[at]));
-            }
-        }
-        Lesson { cells, errors }
-    }
-}
-
-impl Lesson {
-    /// The gradient by the outputs of half the sum of squared errors, times `weight`.
-    pub fn slopes(&self, outputs: &Matrix, weight: f32) -> Matrix {
-        let mut slopes = Matrix::zeros(outputs.rows(), OUTPUTS);
-        for &(output, unit, error) in &self.errors {
-            slopes[output] = weight * unit * (error + unit * outputs[output]);
-        }
-        slopes
-    }
-
-    /// How many dB these outputs gain.
-    pub fn gain(&self, outputs: &Matrix) -> f32 {
-        let squares = |share: f32| -> f32 {
-            let errors =
-                self.errors.iter().map(|&(output, unit, error)| error + share * unit * outputs[output]);
-            errors.map(|error| error * error).sum::<f32>() + f32::EPSILON
-        };
-        10.0 * (squares(0.0) / squares(1.0)).log10()
-    }
-}
-
-fn turned(square: Image, [across, down, transposed]: [bool; 3]) -> Image {
-    let (side, channels) = (square.width, square.channels);
-    let mirrored = |is_mirrored: bool, at: usize| if is_mirrored { side - 1 - at } else { at };
-    let pixels = (0..side * side).flat_map(|pixel| {
-        let (x, y) = (mirrored(across, pixel % side), mirrored(down, pixel / side));
-        &square.data[channels * if transposed { x * side + y } else { y * side + x }..][..channels]
-    });
-    Image { data: pixels.copied().collect(), ..square }
 }

@@ -2,6 +2,7 @@
 
 mod example;
 mod gradients;
+mod lesson;
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -16,6 +17,7 @@ use crate::model_file::{ModelFile, Provenance};
 use crate::random::{Generator, choose, normal, seeded, stream};
 use crate::{Image, parallel};
 use example::{Example, Noise, SIDE, Studio};
+use lesson::Lesson;
 
 const BATCH: usize = 8;
 const LESSON_SIDE: usize = 92;
@@ -92,7 +94,7 @@ impl<'a> CorrectionTraining<'a> {
         let batch = parallel::map(BATCH, |index| {
             let generator = &mut stream(seed, index as u64);
             let (example, weight) = self.examples.choose(generator).expect("photos were simulated");
-            let lesson = example.lesson(LESSON_SIDE, generator);
+            let lesson = Lesson::new(example, LESSON_SIDE, generator);
             let (inputs, stride) = (&lesson.cells.inputs, lesson.cells.area.width());
             gradients::gradients(&self.network, inputs, stride, |outputs| lesson.slopes(outputs, *weight))
         });
@@ -111,7 +113,7 @@ impl<'a> CorrectionTraining<'a> {
     /// The mean gain in dB on each kind of held-out photo.
     pub fn held_out_gains(&self) -> Vec<(&'static str, f32)> {
         let gain = |example: &Example| {
-            let lesson = example.lesson(SIDE, &mut seeded(0));
+            let lesson = Lesson::new(example, SIDE, &mut seeded(0));
             lesson.gain(&self.network.predict(&lesson.cells.inputs, lesson.cells.area.width()))
         };
         let mean = |examples: &[Example]| examples.iter().map(gain).sum::<f32>() / examples.len() as f32;
