@@ -1,6 +1,6 @@
 // The two wasm modules: the mathematics (`engine`) and the codecs (`photo`), each with its glue.
 
-import { mkdirSync, renameSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { wasmTarget } from "../setup.mjs";
 import { cargoHome, output, run, stop, succeeds, tool } from "../shell.mjs";
 import { filesIn, step } from "./step.mjs";
@@ -42,6 +42,9 @@ export async function buildWasm(name, { quick }) {
     // The glue's generator runs for a moment, so optimising it would only slow the first build.
     const glue = ["run", "--quiet", "--package", "bindgen-glue", "--config", "profile.dev.opt-level=0"];
     run("cargo", ...glue, "--", compiled, "build/generated", name);
+    // The glue's types use Symbol.dispose, which a program with an older target would not know.
+    const types = `build/generated/${name}.d.ts`;
+    writeFileSync(types, `/// <reference lib="esnext.disposable" />\n${readFileSync(types, "utf8")}`);
     const bound = `build/generated/${name}_bg.wasm`;
     mkdirSync("build/package", { recursive: true });
     renameSync(bound, module);
