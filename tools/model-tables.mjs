@@ -1,6 +1,7 @@
 // Rewrites the marked tables of docs/models.md from the results of `patchprior evaluate`.
 
 import { readFileSync, writeFileSync } from "node:fs";
+import { table } from "./bench/markdown.mjs";
 
 const page = new URL("../docs/models.md", import.meta.url);
 const results = JSON.parse(readFileSync(new URL("../www/models/evaluation.json", import.meta.url), "utf8"));
@@ -8,8 +9,6 @@ const results = JSON.parse(readFileSync(new URL("../www/models/evaluation.json",
 const fixed = (value, digits) => value.toFixed(digits).replace("-", "−");
 const score = ({ mean, error }, digits) => `${fixed(mean, digits)} ± ${fixed(error, digits)}`;
 const count = (value) => value.toLocaleString("en");
-const table = (header, rows) =>
-  [header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 
 function comparison({ side, patches, noisyPsnr, models }) {
   const rows = models.map((model) => {

@@ -28,6 +28,7 @@ mod diagonals;
 mod groups;
 mod hidden;
 mod kernel;
+mod layers;
 mod levels;
 mod luma;
 mod noise;

@@ -41,7 +41,7 @@ struct Scale {
 impl Pipeline {
     pub fn new(noise: &NoiseModel, settings: &Settings, is_colour: bool) -> Self {
         let recipes = Recipe::for_scales(settings.quality, is_colour);
-        let (strength, colour_strength) = (settings.strength, settings.strength * settings.colour_strength);
+        let [strength, colour_strength] = settings.strengths();
         let scales = std::array::from_fn(|scale| {
             let recipe = recipes[scale].clone();
             let first = if recipe.refinements.is_empty() { 1.0 } else { PILOT_NOISE };

@@ -36,6 +36,11 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// What the noise's standard deviation is multiplied by, in luma and in chroma.
+    pub(super) fn strengths(&self) -> [f32; 2] {
+        [self.strength, self.strength * self.colour_strength]
+    }
+
     /// Names the first setting that is out of range.
     pub fn check(&self) -> Result<(), Error> {
         check_range("strength", self.strength, 4.0)?;

@@ -1,4 +1,5 @@
-// Side-by-side crops at 100%, and the README's picture. They are of the sample photos, since the test sets may not be passed on.
+// Side-by-side crops at 100%, and the README's picture.
+// They are of the sample photos, since the test sets may not be passed on.
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { denoise } from "patchprior";

@@ -27,8 +27,7 @@ struct Tone {
 
 impl Tones {
     pub fn new(noise: &NoiseModel, settings: &Settings) -> Self {
-        let strengths = [settings.strength, settings.strength * settings.colour_strength];
-        Self(noise.spectra.iter().map(|spectrum| Tone::new(spectrum, strengths)).collect())
+        Self(noise.spectra.iter().map(|spectrum| Tone::new(spectrum, settings.strengths())).collect())
     }
 }
 

@@ -12,24 +12,17 @@ use crate::model_file::{ModelError, ModelFile};
 use cells::{Cells, Tones};
 use network::{LAYERS, Network};
 
-const KIND: &str = "correction";
+pub const KIND: &str = "correction";
 
 /// Each layer looks one cell further, and so do the inputs. An area can also end halfway through a cell.
 pub const CORRECTION_REACH: i32 = 2 * (LAYERS as i32 + 1) + 1;
 
 /// Predicts the error that is left in a filtered photo.
 pub struct Correction {
-    pub(super) network: Network,
+    network: Network,
 }
 
 impl Correction {
-    #[cfg(not(target_arch = "wasm32"))]
-    pub fn to_file(&self, provenance: &crate::model_file::Provenance) -> ModelFile {
-        let mut file = ModelFile::new(KIND, provenance);
-        self.network.write(&mut file);
-        file
-    }
-
     pub fn from_file(file: &ModelFile) -> Result<Self, ModelError> {
         file.expect_kind(KIND)?;
         Ok(Self { network: Network::read(file)? })

@@ -7,6 +7,7 @@
 
 use std::ops::Range;
 
+use crate::denoise::layers;
 use crate::linalg::{Matrix, View, add_scaled, multiply_add};
 use crate::model_file::{ModelError, ModelFile};
 
@@ -34,20 +35,11 @@ impl Network {
             .map(|output| output.clamp(-MOST, MOST))
     }
 
-    #[cfg(not(target_arch = "wasm32"))]
-    pub fn write(&self, file: &mut ModelFile) {
-        for (index, layer) in self.layers.iter().enumerate() {
-            file.insert_matrix(&format!("layer.{index}"), layer, crate::model_file::Precision::Half);
-        }
-    }
-
     pub fn read(file: &ModelFile) -> Result<Self, ModelError> {
-        let read = |index| {
-            let layer = file.matrix(&format!("layer.{index}"))?;
-            ModelError::unless((layer.rows(), layer.columns()) == shape(index), "its layers do not match")?;
-            Ok(layer)
-        };
-        Ok(Self { layers: (0..LAYERS).map(read).collect::<Result<_, ModelError>>()? })
+        let layers = layers::read(file, LAYERS)?;
+        let shapes = layers.iter().map(|layer| (layer.rows(), layer.columns()));
+        ModelError::unless(shapes.eq((0..LAYERS).map(shape)), "its layers do not match")?;
+        Ok(Self { layers })
     }
 }
 

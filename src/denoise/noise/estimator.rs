@@ -8,6 +8,7 @@ use super::samples::{RANGES, measure};
 use super::spectrum::{self, BANDS, CHROMA, LUMA, Spectrum};
 use super::white;
 use crate::Image;
+use crate::denoise::layers;
 use crate::denoise::scales::SCALES;
 use crate::linalg::{Matrix, add_scaled};
 use crate::model_file::{ModelError, ModelFile, Provenance};
@@ -34,7 +35,7 @@ pub struct NoiseEstimator {
 impl NoiseEstimator {
     pub fn to_file(&self, provenance: &Provenance) -> ModelFile {
         let mut file = ModelFile::new(KIND, provenance);
-        self.network.write(&mut file);
+        layers::write(&mut file, &self.network.layers);
         file
     }
 

@@ -1,7 +1,8 @@
 //! A small fully connected network with rectified hidden layers.
 
+use crate::denoise::layers;
 use crate::linalg::{Matrix, add_scaled};
-use crate::model_file::{ModelError, ModelFile, Precision};
+use crate::model_file::{ModelError, ModelFile};
 
 pub const LAYERS: usize = 3;
 
@@ -31,15 +32,8 @@ impl Network {
         self.activations(inputs).pop().expect("there are layers")
     }
 
-    pub fn write(&self, file: &mut ModelFile) {
-        for (index, layer) in self.layers.iter().enumerate() {
-            file.insert_matrix(&format!("layer.{index}"), layer, Precision::Half);
-        }
-    }
-
     pub fn read(file: &ModelFile, inputs: usize, outputs: usize) -> Result<Self, ModelError> {
-        let layers =
-            (0..LAYERS).map(|index| file.matrix(&format!("layer.{index}"))).collect::<Result<Vec<_>, _>>()?;
+        let layers = layers::read(file, LAYERS)?;
         let width = layers
             .iter()
             .try_fold(inputs, |width, layer| (layer.rows() == width + 1).then_some(layer.columns()));

@@ -6,6 +6,7 @@ use super::spectrum::{BAND, BANDS, CHROMA, LUMA};
 use crate::Image;
 use crate::denoise::channels::Channels;
 use crate::denoise::dct::{self, Block, SIZE};
+use crate::denoise::levels::tone;
 use crate::denoise::overlap::{Lattice, PATCH_REACH};
 use crate::denoise::plane::Area;
 use crate::denoise::scales::{SCALES, halve};
@@ -34,7 +35,7 @@ pub struct Sample {
 
 impl Sample {
     pub fn range(&self) -> usize {
-        ((self.brightness * RANGES as f32) as usize).min(RANGES - 1)
+        tone(self.brightness, RANGES)
     }
 
     /// Clipped, painted and hidden patches say nothing about the noise elsewhere.

@@ -4,7 +4,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::camera::{Camera, Fields};
-use super::pair::{Pair, difference};
+use super::pair::{Pair, difference, with_noise};
 use super::regression::{Batch, Regression};
 use super::scene::{grey, log_uniform, overlay, scene};
 use crate::denoise::dct::SIZE;
@@ -99,8 +99,8 @@ impl<'a> EstimatorTraining<'a> {
         let [is_clean, is_white, is_camera, is_real] = [0, 1, 2, 3].map(|other| kind == other);
         if is_real {
             let pair = self.pairs.choose(generator).expect("there are pairs");
-            let (part, noise) = pair.part(log_uniform(200.0, 500.0, generator) as usize, generator);
-            return examples(part.shot, noise, None, false);
+            let (mean, noise) = pair.part(log_uniform(200.0, 500.0, generator) as usize, generator);
+            return examples(with_noise(&mean, &noise, 1.0), noise, None, false);
         }
         // Photos straight from a camera are softer, pixel for pixel, than those scaled down to publish.
         let is_soft = generator.random_bool(if is_camera { 0.5 } else { 0.03 });

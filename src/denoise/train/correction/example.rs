@@ -6,7 +6,7 @@ use rand::seq::IndexedRandom;
 use crate::Image;
 use crate::denoise::correction::cells::Tones;
 use crate::denoise::train::camera::{Camera, Fields};
-use crate::denoise::train::pair::Pair;
+use crate::denoise::train::pair::{Pair, with_noise};
 use crate::denoise::train::scene::{grey, log_uniform, square};
 use crate::denoise::{Denoiser, Settings};
 use crate::random::Generator;
@@ -50,17 +50,11 @@ impl Studio<'_> {
         let tint = |image: Image| if is_grey { grey(&image) } else { image };
         let sigma = (noise == Noise::White).then(|| log_uniform(8.0, 70.0, generator));
         let (shot, mut truth) = if noise == Noise::Real {
-            let (part, noise) = self.pairs.choose(generator).expect("there are pairs").part(SIDE, generator);
+            let (mean, noise) = self.pairs.choose(generator).expect("there are pairs").part(SIDE, generator);
             // A mean of many shots is a little softer than one, and can be darker. Reversing the difference
             // half of the time keeps that from being learned.
             let sign = if generator.random() { 1.0 } else { -1.0 };
-            let data = part
-                .mean
-                .data
-                .iter()
-                .zip(&noise.data)
-                .map(|(mean, noise)| (mean + sign * noise).clamp(0.0, 1.0));
-            (tint(Image { data: data.collect(), ..part.mean }), tint(part.mean))
+            (tint(with_noise(&mean, &noise, sign)), tint(mean))
         } else {
             let truth = tint(self.scene(noise, generator));
             let camera = match sigma {

@@ -9,9 +9,8 @@ use rand::seq::IndexedRandom;
 
 use super::camera::Fields;
 use super::pair::Pair;
-use crate::denoise::Denoiser;
-use crate::denoise::correction::Correction;
 use crate::denoise::correction::network::{HIDDEN, LAYERS, Network, shape};
+use crate::denoise::{Denoiser, correction, layers};
 use crate::linalg::{Matrix, Soap, add_scaled, dot};
 use crate::model_file::{ModelFile, Provenance};
 use crate::random::{Generator, choose, normal, seeded, stream};
@@ -121,6 +120,8 @@ impl<'a> CorrectionTraining<'a> {
     }
 
     pub fn to_file(&self, provenance: &Provenance) -> ModelFile {
-        Correction { network: self.network.clone() }.to_file(provenance)
+        let mut file = ModelFile::new(correction::KIND, provenance);
+        layers::write(&mut file, &self.network.layers);
+        file
     }
 }
