@@ -25,7 +25,8 @@ export function annealingView(figure: CompareFigure) {
     </div>
     <p class="caption">
       Our estimates under Karklin and Lewicki’s model, for test patches of ${side}×${side}. A particle is one run of the
-      annealing, and the paper varies only their number. As a check, the same method run on ICA, whose likelihood is
+      annealing, and the paper varies only their number. Unlike the paper’s, ours starts from a Gaussian fitted to each
+      patch’s posterior, which is why so little work is needed. As a check, the same method run on ICA, whose likelihood is
       known exactly, gives ${checks.join(" and ")}.
     </p>
   `;
