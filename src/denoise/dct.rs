@@ -58,11 +58,14 @@ pub fn precision(signal: &Block, noise: &Block) -> Block {
 }
 
 /// The pixels of the patch whose top left one is (x, y), with the plane mirrored where it falls short.
+#[inline]
 pub fn pixels(plane: &Plane, x: i32, y: i32) -> Block {
     let patch = Area::square(x, y, SIDE as i32);
-    if patch.within(plane.area) == patch {
-        return pixels_inside(plane, x, y);
-    }
+    if patch.within(plane.area) == patch { pixels_inside(plane, x, y) } else { pixels_mirrored(plane, x, y) }
+}
+
+#[cold]
+fn pixels_mirrored(plane: &Plane, x: i32, y: i32) -> Block {
     cast::<[f32; SIZE], _>(std::array::from_fn(|at| {
         plane.mirrored(x + (at % SIDE) as i32, y + (at / SIDE) as i32)
     }))

@@ -1,18 +1,13 @@
-//! The three models, and the steps of a job that need them.
+//! The models, and the steps of a job that need them.
 
-use super::noise::features::MACROBLOCK;
-use super::noise::{Method, NoiseField, axes};
-use super::passes::correction::Correction;
-use super::passes::{self, Input, Passes};
+use super::noise::Method;
+use super::passes::correction::{self, Correction, Speciality};
+use super::passes::{self, Passes};
 use super::restoring::{self, Refinement};
 use super::schedule::{self, Kind};
 use super::settings::check_range;
-use super::{
-    Error, NoiseEstimator, NoiseModel, PhotoPrior, Quality, Settings, Tile, hidden, prior, survey, tiles,
-};
+use super::{Error, NoiseEstimator, NoiseModel, PhotoPrior, Quality, Settings, Tile, prior, survey, tiles};
 use crate::model_file::ModelFile;
-use crate::picture::channels::Channels;
-use crate::picture::plane::Area;
 use crate::priors::Model;
 use crate::{Image, Rect, parallel};
 
@@ -30,11 +25,12 @@ pub(crate) fn fingerprint(prior: &ModelFile, estimator: &ModelFile) -> String {
 /// The photo prior and the noise estimator, ready to denoise, and for the best quality the correction.
 pub struct Denoiser {
     /// The estimator was trained on the floor that this one measures, so a user's own never replaces it there.
-    prior: PhotoPrior,
+    pub(super) prior: PhotoPrior,
     own_prior: Option<PhotoPrior>,
-    estimator: NoiseEstimator,
+    pub(super) estimator: NoiseEstimator,
     fingerprint: String,
-    correction: Option<Correction>,
+    /// By [`Speciality`].
+    corrections: [Option<Correction>; 3],
 }
 
 impl Denoiser {
@@ -45,28 +41,32 @@ impl Denoiser {
             prior: PhotoPrior::from_file(&prior)?,
             estimator: NoiseEstimator::from_file(&estimator)?,
             fingerprint: fingerprint(&prior, &estimator),
-            correction: None,
+            corrections: Default::default(),
             own_prior: None,
         })
     }
 
-    /// Opens the bytes of `correction.safetensors`, which must have been trained with the other two.
+    /// Opens the bytes of a `correction-*.safetensors`, which must have been trained with the other two models.
+    /// The best quality needs the one that [`NoiseModel::speciality`] names.
     pub fn add_correction(&mut self, correction: &[u8]) -> Result<(), Error> {
         let file = ModelFile::from_bytes(correction)?;
         let correction = Correction::from_file(&file)?;
         if file.get::<String>(TRAINED_WITH)? != self.fingerprint {
             return Err(Error::MismatchedModels);
         }
-        self.correction = Some(correction);
+        let index = correction.speciality as usize;
+        self.corrections[index] = Some(correction);
         Ok(())
     }
 
-    /// The denoiser with the three models that are built into the program.
+    /// The denoiser with all the models that are built into the program.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn bundled() -> Self {
-        let [prior, estimator, correction] = super::BUNDLED;
+        let [prior, estimator, corrections @ ..] = super::BUNDLED;
         let mut denoiser = Self::new(prior, estimator).expect("the bundled models are sound");
-        denoiser.add_correction(correction).expect("the bundled models belong together");
+        for correction in corrections {
+            denoiser.add_correction(correction).expect("the bundled models belong together");
+        }
         denoiser
     }
 
@@ -92,7 +92,7 @@ impl Denoiser {
 
     /// As [`Self::denoise`], for noise that has been found already.
     pub fn remove(&self, noise: &NoiseModel, image: &Image, settings: &Settings) -> Result<Image, Error> {
-        let tiles = self.tiles(image.bounds(), image.bounds(), settings.quality, None)?;
+        let tiles = self.tiles(image.bounds(), image.bounds(), settings.quality, None);
         let pieces = parallel::map(tiles.len(), |at| {
             self.denoise_tile(&image.crop(tiles[at].source), tiles[at], noise, settings)
         });
@@ -128,123 +128,36 @@ impl Denoiser {
 
     /// Tiles that cover the picture with these `bounds`. They end at the edges of `view`, so that it can be
     /// finished first with no work to spare. Their `side` changes the speed but never the picture.
-    pub fn tiles(
-        &self,
-        bounds: Rect,
-        view: Rect,
-        quality: Quality,
-        side: Option<usize>,
-    ) -> Result<Vec<Tile>, Error> {
-        Ok(tiles::cut(bounds, view, self.reach(quality)?, side))
+    pub fn tiles(&self, bounds: Rect, view: Rect, quality: Quality, side: Option<usize>) -> Vec<Tile> {
+        tiles::cut(bounds, view, self.reach(quality), side)
     }
 
     /// The furthest noisy pixel on which a clean one can depend at this quality, given the noise.
-    pub(crate) fn reach(&self, quality: Quality) -> Result<usize, Error> {
+    pub(crate) fn reach(&self, quality: Quality) -> usize {
         let settings = Settings { quality, sharpen: 1.0, ..Settings::default() };
-        let reach = |is_colour| {
-            self.schedule(&settings, Kind { is_colour, is_compressed: true })
-                .map(|passes| passes::reach(&passes))
-        };
-        Ok(reach(false)?.max(reach(true)?) as usize)
+        let [grey, colour] = [false, true].map(|is_colour| {
+            passes::reach(&schedule::denoising(
+                &self.prior,
+                None,
+                Kind { is_colour, is_compressed: true },
+                &settings,
+            ))
+        });
+        (grey.max(colour) + if quality == Quality::Best { correction::reach() } else { 0 }) as usize
     }
 
     /// The passes of one round of [restoring](crate::restore).
     pub(crate) fn restoring_passes(&self, refinement: Refinement, is_colour: bool) -> Passes<'_> {
-        restoring::passes(self.filtering_prior(), self.correction.as_ref(), refinement, is_colour)
+        let correction = self.correction(Speciality::for_white_noise(if is_colour { 3 } else { 1 })).ok();
+        restoring::passes(self.filtering_prior(), correction, refinement, is_colour)
     }
 
-    /// The clean pixels of `tile.target`, from `source`, which holds those of `tile.source`.
-    pub fn denoise_tile(
-        &self,
-        source: &Image,
-        tile: Tile,
-        noise: &NoiseModel,
-        settings: &Settings,
-    ) -> Result<Image, Error> {
-        settings.check()?;
-        check_pixels(source)?;
-        let removes_impulses = settings.impulses && settings.strength > 0.0;
-        let filled = removes_impulses.then(|| noise.impulses.filled(source, &self.prior.luma)).flatten();
-        let source = filled.as_ref().unwrap_or(source);
-        if noise.axes.is_empty() {
-            return self.filter_tile(source, tile, noise, settings);
-        }
-        let mut result = source.crop(tile.target_in_source());
-        for (axis, noise) in &noise.axes {
-            let grey = axes::project(source, *axis);
-            let clean = self.filter_tile(&grey, tile, noise, settings)?;
-            axes::add_change(&mut result, *axis, &grey.crop(tile.target_in_source()), &clean);
-        }
-        Ok(result)
-    }
-
-    /// Runs the passes over the luma and chroma of a tile, or over a grey one.
-    fn filter_tile(
-        &self,
-        source: &Image,
-        tile: Tile,
-        noise: &NoiseModel,
-        settings: &Settings,
-    ) -> Result<Image, Error> {
-        let filled = hidden::filled(source, noise.range.grey());
-        let source = filled.as_ref().unwrap_or(source);
-        let mut result = source.crop(tile.target_in_source());
-        let removes_noise = settings.strength > 0.0 && !noise.is_none();
-        if !removes_noise && settings.sharpen == 0.0 {
-            return Ok(result);
-        }
-
-        let (noisy, mut field) = self.look_at(source, tile, noise);
-        field.add_margin();
-        noise.add_compression(&mut field);
-        if removes_noise {
-            field.strengthen(settings.strengths());
-        }
-        let input = Input { noisy: &noisy, field: &field, scale: 0, limits: noise.range.limits };
-        let target = tile.target.into();
-        let passes = if removes_noise {
-            self.schedule(settings, Kind::of(input))?
-        } else {
-            schedule::sharpening(settings)
-        };
-        let clean = passes::run(&passes, input, target);
-        // Only the change leaves the standard range, so a pixel that needed none keeps its every bit.
-        let change = clean.zip(&noisy, |clean, noisy| clean.zip(noisy, target, |clean, noisy| clean - noisy));
-        crate::linalg::add_scaled(&mut result.data, noise.range.span, &change.join().data);
-        Ok(result)
-    }
-
-    /// The [level](NoiseModel::level) of the noise in each 16x16 macroblock of the picture that touches
-    /// `tile.target`, as a grey image. `source` is as for [`Self::denoise_tile`].
-    pub fn noise_levels(&self, source: &Image, tile: Tile, noise: &NoiseModel) -> Result<Image, Error> {
-        check_pixels(source)?;
-        let unstuck = noise.impulses.filled(source, &self.prior.luma);
-        let source = unstuck.as_ref().unwrap_or(source);
-        let filled = hidden::filled(source, noise.range.grey());
-        let (_, field) = self.look_at(filled.as_ref().unwrap_or(source), tile, noise);
-        let macroblocks = Area::from(tile.target).coarsened(MACROBLOCK);
-        let unit = 255.0 * noise.range.span / noise.span();
-        let data = macroblocks.places().map(|(x, y)| unit * field.pixel_variance(x, y).sqrt()).collect();
-        Ok(Image { data, width: macroblocks.width(), height: macroblocks.height(), channels: 1 })
-    }
-
-    fn filtering_prior(&self) -> &PhotoPrior {
+    pub(super) fn filtering_prior(&self) -> &PhotoPrior {
         self.own_prior.as_ref().unwrap_or(&self.prior)
     }
 
-    fn schedule(&self, settings: &Settings, kind: Kind) -> Result<Passes<'_>, Error> {
-        let correction = match settings.quality {
-            Quality::Fast => None,
-            Quality::Best => Some(self.correction.as_ref().ok_or(Error::NoCorrection)?),
-        };
-        Ok(schedule::denoising(self.filtering_prior(), correction, kind, settings))
-    }
-
-    /// A tile's source in the standard range, and its noise.
-    fn look_at(&self, source: &Image, tile: Tile, noise: &NoiseModel) -> (Channels, NoiseField) {
-        let noisy = noise.range.standardise(source, tile.source.into());
-        let field = noise.field(&noisy, &self.estimator);
-        (noisy, field)
+    pub(crate) fn correction(&self, speciality: Speciality) -> Result<&Correction, Error> {
+        self.corrections[speciality as usize].as_ref().ok_or(Error::NoCorrection)
     }
 }
 

@@ -21,6 +21,7 @@
 
 pub(crate) mod dct;
 pub(crate) mod denoiser;
+mod filtering;
 mod hidden;
 mod impulses;
 pub(crate) mod noise;
@@ -34,18 +35,21 @@ mod tiles;
 pub use denoiser::Denoiser;
 pub(crate) use noise::NoiseEstimator;
 pub use noise::NoiseModel;
+pub use passes::correction::Speciality;
 pub(crate) use prior::PhotoPrior;
 pub use settings::{Quality, Settings};
 pub use tiles::{Tile, survey};
 
 use crate::model_file::ModelError;
 
-/// The files of the photo prior, the noise estimator and the correction.
+/// The files of the photo prior, the noise estimator and the corrections.
 #[cfg(not(target_arch = "wasm32"))]
-pub(crate) const BUNDLED: [&[u8]; 3] = [
+pub(crate) const BUNDLED: [&[u8]; 5] = [
     include_bytes!("../../www/models/photo.safetensors"),
     include_bytes!("../../www/models/noise.safetensors"),
-    include_bytes!("../../www/models/correction.safetensors"),
+    include_bytes!("../../www/models/correction-grey.safetensors"),
+    include_bytes!("../../www/models/correction-colour.safetensors"),
+    include_bytes!("../../www/models/correction-general.safetensors"),
 ];
 
 /// Why an image could not be denoised.

@@ -61,7 +61,7 @@ impl PhotoPrior {
                 &change.transposed().times(&mixture.covariance(index).times(&change)),
             )
         });
-        Some(Self { luma: LumaMixture::new(families.collect()), chroma: self.chroma.clone() })
+        Some(Self { luma: LumaMixture::sorted(families.collect()), chroma: self.chroma.clone() })
     }
 }
 
@@ -83,7 +83,7 @@ fn read_luma(file: &ModelFile) -> Result<LumaMixture, ModelError> {
         eigenvalues,
         eigenvectors: orthonormal(vectors.to_vec()),
     });
-    Ok(LumaMixture::new(families.collect()))
+    Ok(LumaMixture::sorted(families.collect()))
 }
 
 /// Gram-Schmidt undoes the part of their rounding that would let strong detail pass for noise.

@@ -4,9 +4,10 @@ use super::PhotoPrior;
 use super::passes::chroma::Chroma;
 use super::passes::coarser::Coarser;
 use super::passes::correction::Correction;
+use super::passes::groups::Groups;
 use super::passes::luma::Luma;
 use super::passes::{Passes, boxed};
-use super::schedule::{EVERY_13, EVERY_17, from_scale};
+use super::schedule::{EVERY_13, EVERY_17, EVERY_50, from_scale};
 
 /// How thorough a round is. Each includes those before it.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -14,6 +15,7 @@ pub enum Refinement {
     /// The mixtures at full size alone.
     FullSize,
     AllScales,
+    Groups,
     Correction,
 }
 
@@ -25,6 +27,9 @@ pub fn passes<'a>(
     is_colour: bool,
 ) -> Passes<'a> {
     let mut passes = vec![boxed(Luma { mixture: &prior.luma, lattice: EVERY_13, shortlist: 5 })];
+    if refinement >= Refinement::Groups {
+        passes.push(boxed(Groups { lattice: EVERY_50, radius: 12 }));
+    }
     passes.extend(is_colour.then(|| boxed(Chroma { components: &prior.chroma, lattice: EVERY_17 })));
     if refinement >= Refinement::AllScales {
         passes.push(boxed(Coarser(from_scale(1, prior, is_colour))));

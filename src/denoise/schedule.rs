@@ -5,30 +5,27 @@ use super::passes::coarser::Coarser;
 use super::passes::correction::Correction;
 use super::passes::dequantise::Dequantise;
 use super::passes::grain::Grain;
+use super::passes::groups::Groups;
 use super::passes::luma::Luma;
 use super::passes::overlap::Lattice;
 use super::passes::sharpen::Sharpen;
 use super::passes::unclip::Unclip;
-use super::passes::{Input, Passes, boxed};
-use super::{PhotoPrior, Settings};
+use super::passes::{Passes, boxed};
+use super::{PhotoPrior, Quality, Settings};
 use crate::picture::scales::SCALES;
 
 /// One patch for so many pixels.
 const EVERY_8: Lattice = Lattice { period: 8, shift: 3 };
 pub const EVERY_13: Lattice = Lattice { period: 13, shift: 5 };
 pub const EVERY_17: Lattice = Lattice { period: 17, shift: 4 };
+/// The sparsest lattice that still covers every pixel.
+pub const EVERY_50: Lattice = Lattice { period: 50, shift: 7 };
 
 /// What the passes depend on in a picture.
 #[derive(Clone, Copy)]
 pub struct Kind {
     pub is_colour: bool,
     pub is_compressed: bool,
-}
-
-impl Kind {
-    pub fn of(input: Input) -> Self {
-        Self { is_colour: input.noisy.chroma.is_some(), is_compressed: input.field.compression.is_some() }
-    }
 }
 
 /// Every pass, with the `correction` at the best quality.
@@ -38,7 +35,7 @@ pub fn denoising<'a>(
     kind: Kind,
     settings: &Settings,
 ) -> Passes<'a> {
-    let mut passes = filters(prior, kind);
+    let mut passes = filters(prior, kind, settings.quality);
     passes.extend(correction.map(boxed));
     passes.extend(sharpening(settings));
     passes.extend((settings.grain > 0.0).then(|| boxed(Grain(settings.grain))));
@@ -47,8 +44,12 @@ pub fn denoising<'a>(
 }
 
 /// Just the patch filters, whose errors the correction learns.
-pub fn filters(prior: &PhotoPrior, kind: Kind) -> Passes<'_> {
+pub fn filters(prior: &PhotoPrior, kind: Kind, quality: Quality) -> Passes<'_> {
     let mut passes = from_scale(0, prior, kind.is_colour);
+    // In colour the groups gain too little for their time.
+    if quality == Quality::Best && !kind.is_colour {
+        passes.insert(1, boxed(Groups { lattice: EVERY_50, radius: 16 }));
+    }
     passes.extend(kind.is_compressed.then(|| boxed(Dequantise)));
     passes
 }

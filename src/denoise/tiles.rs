@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::hidden::HIDDEN_REACH;
 use super::noise::estimator::ESTIMATE_REACH;
 use super::noise::features::MACROBLOCK;
-use super::{Denoiser, Error, Quality, impulses};
+use super::{Denoiser, Quality, impulses};
 use crate::Rect;
 
 /// Larger tiles waste less on their margins; smaller ones show and cancel sooner.
@@ -35,19 +35,29 @@ pub struct Tile {
 
 impl Tile {
     pub(super) fn target_in_source(self) -> Rect {
-        Rect { x: self.target.x - self.source.x, y: self.target.y - self.source.y, ..self.target }
+        self.in_source(self.target)
+    }
+
+    /// A rectangle of the picture, measured from the corner of the source.
+    pub(super) fn in_source(self, rect: Rect) -> Rect {
+        Rect { x: rect.x - self.source.x, y: rect.y - self.source.y, ..rect }
+    }
+
+    /// The part of the source within this `margin` of the target, out to the corners of macroblocks.
+    pub(super) fn with_margin(self, margin: usize) -> Rect {
+        grown(self.target, margin, self.source)
     }
 }
 
 impl Denoiser {
     /// The tile whose target is any part of the picture with these `bounds`.
-    pub fn tile_for(&self, bounds: Rect, target: Rect, quality: Quality) -> Result<Tile, Error> {
-        Ok(Tile { target, source: grown(target, self.reach(quality)? + NOISE_MARGIN, bounds) })
+    pub fn tile_for(&self, bounds: Rect, target: Rect, quality: Quality) -> Tile {
+        Tile { target, source: grown(target, self.reach(quality) + NOISE_MARGIN, bounds) }
     }
 
     /// The clean pixels that can change if the noisy ones in `changed` do.
-    pub fn affected_by(&self, bounds: Rect, changed: Rect, quality: Quality) -> Result<Rect, Error> {
-        Ok(self.tile_for(bounds, grown(changed, 0, bounds), quality)?.source)
+    pub fn affected_by(&self, bounds: Rect, changed: Rect, quality: Quality) -> Rect {
+        self.tile_for(bounds, grown(changed, 0, bounds), quality).source
     }
 }
 
@@ -59,13 +69,16 @@ pub fn cut(bounds: Rect, view: Rect, reach: usize, side: Option<usize>) -> Vec<T
     targets.map(|target| Tile { target, source: grown(target, reach + NOISE_MARGIN, bounds) }).collect()
 }
 
-/// With this `margin` and then out to the corners of macroblocks, as far as the picture goes.
+/// With this `margin` and then out to the corners of macroblocks, as far as the `bounds` go.
 fn grown(inner: Rect, margin: usize, bounds: Rect) -> Rect {
-    let span = |start: usize, length: usize, limit: usize| {
+    let span = |start: usize, length: usize, first: usize, room: usize| {
         let end = (start + length + margin).next_multiple_of(ALIGNMENT);
-        (start.saturating_sub(margin) / ALIGNMENT * ALIGNMENT, end.min(limit))
+        (first.max(start.saturating_sub(margin) / ALIGNMENT * ALIGNMENT), end.min(first + room))
     };
-    rect(span(inner.x, inner.width, bounds.width), span(inner.y, inner.height, bounds.height))
+    rect(
+        span(inner.x, inner.width, bounds.x, bounds.width),
+        span(inner.y, inner.height, bounds.y, bounds.height),
+    )
 }
 
 /// Divides an axis at the cuts, and evenly between them so that no tile is a sliver that is all margin.

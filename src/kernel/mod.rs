@@ -15,7 +15,7 @@ mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub use panel::{Panel, UNIT, pack, round};
+pub use panel::{Panel, UNIT, pack, round, round_eight};
 #[cfg(not(target_arch = "wasm32"))]
 use scalar::Scalar;
 use tiles::multiply;
@@ -31,6 +31,15 @@ pub const POSITIONS: usize = 8;
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
 pub struct Row(pub [i32; OUTPUTS]);
+
+/// How the sums of sixteen outputs become floats. Each starts from `starts`, is scaled, and has its bias added.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub struct Scaling {
+    pub starts: [i32; OUTPUTS],
+    pub scales: [f32; OUTPUTS],
+    pub biases: [f32; OUTPUTS],
+}
 
 /// What a word holds, from its lowest bits up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +59,8 @@ pub struct Product<'a> {
     pub offsets: &'a [usize],
     /// A row for each offset for the first sixteen outputs, then the same for the next sixteen, and so on.
     pub weights: &'a [Row],
+    /// One for every sixteen outputs.
+    pub scalings: &'a [Scaling],
 }
 
 /// A set of instructions that this processor is known to have.
@@ -116,33 +127,33 @@ impl Kernel {
         }
     }
 
-    /// Fills `sums` with the outputs of each position in turn. Sums that overflow wrap around.
-    pub fn multiply(self, product: Product, sums: &mut [i32]) {
+    /// Fills `values` with the outputs of each position in turn. Sums that overflow wrap around.
+    pub fn multiply(self, product: Product, values: &mut [f32]) {
         // SAFETY: a `Kernel` is only ever made for instructions that the processor has.
         unsafe {
             match self.0 {
                 #[cfg(not(target_arch = "wasm32"))]
-                Instructions::Scalar => multiply::<Scalar, 1, 1>(product, sums),
+                Instructions::Scalar => multiply::<Scalar, 1, 1>(product, values),
                 #[cfg(target_arch = "x86_64")]
-                Instructions::Sse2 => multiply::<x86::Sse2, 2, 4>(product, sums),
+                Instructions::Sse2 => multiply::<x86::Sse2, 2, 4>(product, values),
                 #[cfg(target_arch = "x86_64")]
                 Instructions::Avx2 => x86::with_avx2(
                     #[inline(always)]
-                    || multiply::<x86::Avx2, 4, 2>(product, sums),
+                    || multiply::<x86::Avx2, 4, 2>(product, values),
                 ),
                 #[cfg(target_arch = "x86_64")]
                 Instructions::Vnni => x86::with_vnni(
                     #[inline(always)]
-                    || multiply::<x86::Vnni, 8, 3>(product, sums),
+                    || multiply::<x86::Vnni, 8, 3>(product, values),
                 ),
                 #[cfg(target_arch = "aarch64")]
-                Instructions::Neon => multiply::<neon::Neon, 4, 4>(product, sums),
+                Instructions::Neon => multiply::<neon::Neon, 4, 4>(product, values),
                 #[cfg(all(target_arch = "wasm32", feature = "bind-denoiser"))]
                 Instructions::RelaxedSimd if product.packing == Packing::Quads => {
-                    wasm::multiply_quads(product, sums)
+                    wasm::multiply_quads(product, values)
                 }
                 #[cfg(target_arch = "wasm32")]
-                _ => multiply::<wasm::Simd128, 2, 4>(product, sums),
+                _ => multiply::<wasm::Simd128, 2, 4>(product, values),
             }
         }
     }
@@ -209,21 +220,27 @@ mod tests {
         words(count * OUTPUTS, 7).as_chunks().0.iter().copied().map(Row).collect()
     }
 
+    fn scaling(start: i32, scale: f32, bias: f32) -> Scaling {
+        Scaling { starts: [start; OUTPUTS], scales: [scale; OUTPUTS], biases: [bias; OUTPUTS] }
+    }
+
     #[test]
     fn the_reference_multiplies_part_by_part() {
-        let sum = |packing, input, weight| {
-            let (inputs, weights) = ([input; POSITIONS], [Row([weight; OUTPUTS])]);
-            let mut sums = [0; POSITIONS * OUTPUTS];
-            let product = Product { packing, inputs: &inputs, offsets: &[0], weights: &weights };
-            Kernel(Instructions::Scalar).multiply(product, &mut sums);
-            sums[0]
+        let check = |packing, input, weight, sum: i32| {
+            let mut values = [0.0; POSITIONS * OUTPUTS];
+            let product = Product {
+                packing,
+                inputs: &[input; POSITIONS],
+                offsets: &[0],
+                weights: &[Row([weight; OUTPUTS])],
+                scalings: &[scaling(3, 0.5, 0.25)],
+            };
+            Kernel(Instructions::Scalar).multiply(product, &mut values);
+            assert_eq!(values[0], 0.5 * (3 + sum) as f32 + 0.25);
         };
-        assert_eq!(sum(Packing::Pairs, 300 << 16 | 7, -2 << 16 | 5), 300 * -2 + 7 * 5);
+        check(Packing::Pairs, 300 << 16 | 7, -2 << 16 | 5, 300 * -2 + 7 * 5);
         let bytes = |parts: [i8; 4]| i32::from_le_bytes(parts.map(i8::cast_unsigned));
-        assert_eq!(
-            sum(Packing::Quads, bytes([127, 1, 2, 3]), bytes([-127, 4, -5, 6])),
-            -127 * 127 + 4 - 10 + 18
-        );
+        check(Packing::Quads, bytes([127, 1, 2, 3]), bytes([-127, 4, -5, 6]), -127 * 127 + 4 - 10 + 18);
     }
 
     #[test]
@@ -233,15 +250,22 @@ mod tests {
             let inputs: Vec<i32> = words(41 + 3 * POSITIONS, 1).iter().map(|word| word & mask).collect();
             for panels in 1..=7 {
                 let weights = rows(panels * offsets.len());
+                let scalings: Vec<_> =
+                    (1..=panels).map(|at| scaling(at as i32, 0.3 / at as f32, 0.1)).collect();
                 let results: Vec<_> = Kernel::available()
                     .map(|kernel| {
-                        let mut sums = vec![0; 3 * POSITIONS * panels * OUTPUTS];
-                        let product =
-                            Product { packing, inputs: &inputs, offsets: &offsets, weights: &weights };
-                        kernel.multiply(product, &mut sums);
+                        let mut values = vec![0.0; 3 * POSITIONS * panels * OUTPUTS];
+                        let product = Product {
+                            packing,
+                            inputs: &inputs,
+                            offsets: &offsets,
+                            weights: &weights,
+                            scalings: &scalings,
+                        };
+                        kernel.multiply(product, &mut values);
                         let vector =
                             kernel.times_vector::<4>(&weights.as_chunks().0[0], &inputs.as_chunks().0[0]);
-                        (sums, vector.0)
+                        (values, vector.0)
                     })
                     .collect();
                 assert!(

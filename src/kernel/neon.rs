@@ -20,6 +20,14 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
+    unsafe fn scaled(self, scales: Self, biases: Self) -> Self {
+        unsafe {
+            let scaled = vmulq_f32(vcvtq_f32_s32(self), vreinterpretq_f32_s32(scales));
+            vreinterpretq_s32_f32(vaddq_f32(scaled, vreinterpretq_f32_s32(biases)))
+        }
+    }
+
+    #[inline(always)]
     unsafe fn add_pairs(self, inputs: Self, weights: Self) -> Self {
         unsafe {
             let [inputs, weights] = [vreinterpretq_s16_s32(inputs), vreinterpretq_s16_s32(weights)];

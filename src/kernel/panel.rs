@@ -55,8 +55,9 @@ pub fn pack(vector: impl Fn(usize) -> f32x4) -> [i32; 32] {
     cast(packed)
 }
 
+/// The nearest integers, or the nearest that fit in 16 bits.
 #[inline(always)]
-fn round_eight(low: f32x4, high: f32x4) -> i16x8 {
+pub fn round_eight(low: f32x4, high: f32x4) -> i16x8 {
     let rounder = f32x4::splat(ROUNDER);
     let integers = |values: f32x4| cast::<_, i32x4>(values + rounder) - cast::<_, i32x4>(rounder);
     i16x8::from_i32x8_saturate(cast([integers(low), integers(high)]))

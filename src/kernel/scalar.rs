@@ -17,6 +17,11 @@ impl Lanes for Scalar {
         Self(self.0.wrapping_add(other.0))
     }
 
+    unsafe fn scaled(self, scales: Self, biases: Self) -> Self {
+        let [scale, bias] = [scales, biases].map(|bits| f32::from_bits(bits.0.cast_unsigned()));
+        Self((self.0 as f32 * scale + bias).to_bits().cast_signed())
+    }
+
     unsafe fn add_pairs(self, inputs: Self, weights: Self) -> Self {
         let product =
             |shift: u32| i32::from((inputs.0 >> shift) as i16) * i32::from((weights.0 >> shift) as i16);

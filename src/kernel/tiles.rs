@@ -1,6 +1,6 @@
 //! The kernel's loops, which keep a tile of sums in registers. They are the same for every instruction set.
 
-use super::{OUTPUTS, POSITIONS, Packing, Product, Row};
+use super::{OUTPUTS, POSITIONS, Packing, Product, Row, Scaling};
 
 /// One register of words.
 ///
@@ -18,6 +18,9 @@ pub(super) trait Lanes: Copy {
 
     /// Adds the four products in each lane.
     unsafe fn add_quads(self, inputs: Self, weights: Self) -> Self;
+
+    /// Each integer as a float, times a scale, plus a bias. Those two and the result are the bits of floats.
+    unsafe fn scaled(self, scales: Self, biases: Self) -> Self;
 
     #[inline(always)]
     unsafe fn load(from: *const i32) -> Self {
@@ -37,10 +40,11 @@ pub(super) trait Lanes: Copy {
 #[inline(always)]
 pub(super) unsafe fn multiply<L: Lanes, const HEIGHT: usize, const VECTORS: usize>(
     product: Product,
-    sums: &mut [i32],
+    values: &mut [f32],
 ) {
-    let outputs = product.weights.len() / product.offsets.len() * OUTPUTS;
-    let positions = sums.len() / outputs;
+    let outputs = product.scalings.len() * OUTPUTS;
+    let positions = values.len() / outputs;
+    assert_eq!(product.weights.len(), product.scalings.len() * product.offsets.len());
     assert!(positions.is_multiple_of(POSITIONS) && POSITIONS.is_multiple_of(HEIGHT));
     assert!(
         product.offsets.iter().fold(0, |most, &offset| offset.max(most)) + positions <= product.inputs.len()
@@ -52,10 +56,10 @@ pub(super) unsafe fn multiply<L: Lanes, const HEIGHT: usize, const VECTORS: usiz
             let corner = Corner { position, output, outputs };
             unsafe {
                 match (product.packing, is_whole) {
-                    (Packing::Pairs, true) => tile::<L, HEIGHT, VECTORS, false>(product, corner, sums),
-                    (Packing::Pairs, false) => tile::<L, HEIGHT, 1, false>(product, corner, sums),
-                    (Packing::Quads, true) => tile::<L, HEIGHT, VECTORS, true>(product, corner, sums),
-                    (Packing::Quads, false) => tile::<L, HEIGHT, 1, true>(product, corner, sums),
+                    (Packing::Pairs, true) => tile::<L, HEIGHT, VECTORS, false>(product, corner, values),
+                    (Packing::Pairs, false) => tile::<L, HEIGHT, 1, false>(product, corner, values),
+                    (Packing::Quads, true) => tile::<L, HEIGHT, VECTORS, true>(product, corner, values),
+                    (Packing::Quads, false) => tile::<L, HEIGHT, 1, true>(product, corner, values),
                 }
             }
         }
@@ -63,7 +67,7 @@ pub(super) unsafe fn multiply<L: Lanes, const HEIGHT: usize, const VECTORS: usiz
     }
 }
 
-/// Where a tile starts, among sums that have `outputs` for each position.
+/// Where a tile starts, among values that have `outputs` for each position.
 #[derive(Clone, Copy)]
 struct Corner {
     position: usize,
@@ -74,16 +78,25 @@ struct Corner {
 #[inline(always)]
 #[expect(clippy::needless_range_loop, reason = "loops over constant ranges unroll into registers")]
 unsafe fn tile<L: Lanes, const HEIGHT: usize, const VECTORS: usize, const QUADS: bool>(
-    Product { inputs, offsets, weights, .. }: Product,
+    Product { inputs, offsets, weights, scalings, .. }: Product,
     Corner { position, output, outputs }: Corner,
-    sums: &mut [i32],
+    values: &mut [f32],
 ) {
     unsafe {
         // A tile starts at a multiple of its width, so its registers lie at constant distances within a row.
         let row = |output: usize| output / OUTPUTS * offsets.len() * OUTPUTS + output % OUTPUTS;
         let mut weights = weights.as_ptr().cast::<i32>().add(row(output));
         let inputs = inputs.as_ptr().add(position);
-        let mut tile = [[L::splat(0); VECTORS]; HEIGHT];
+        // These loads are volatile so that they stay in the loop over tiles. Outside it they would hold registers.
+        let scaling = |vector: usize, part: fn(&Scaling) -> *const i32| {
+            let output = output + vector * L::WIDTH;
+            part(scalings.get_unchecked(output / OUTPUTS)).add(output % OUTPUTS).cast::<L>().read_volatile()
+        };
+        let mut starts = [L::splat(0); VECTORS];
+        for vector in 0..VECTORS {
+            starts[vector] = scaling(vector, |scaling| scaling.starts.as_ptr());
+        }
+        let mut tile = [starts; HEIGHT];
         for &offset in offsets {
             let mut loaded = [L::splat(0); VECTORS];
             for vector in 0..VECTORS {
@@ -103,10 +116,12 @@ unsafe fn tile<L: Lanes, const HEIGHT: usize, const VECTORS: usize, const QUADS:
             }
             weights = weights.wrapping_add(OUTPUTS);
         }
-        for down in 0..HEIGHT {
-            for vector in 0..VECTORS {
-                tile[down][vector]
-                    .store(sums.as_mut_ptr().add((position + down) * outputs + output + vector * L::WIDTH));
+        for vector in 0..VECTORS {
+            let scales = scaling(vector, |scaling| scaling.scales.as_ptr().cast());
+            let biases = scaling(vector, |scaling| scaling.biases.as_ptr().cast());
+            for down in 0..HEIGHT {
+                let place = (position + down) * outputs + output + vector * L::WIDTH;
+                tile[down][vector].scaled(scales, biases).store(values.as_mut_ptr().add(place).cast());
             }
         }
     }

@@ -25,6 +25,11 @@ impl Lanes for Simd128 {
     }
 
     #[inline(always)]
+    unsafe fn scaled(self, scales: Self, biases: Self) -> Self {
+        Self(f32x4_add(f32x4_mul(f32x4_convert_i32x4(self.0), scales.0), biases.0))
+    }
+
+    #[inline(always)]
     unsafe fn add_pairs(self, inputs: Self, weights: Self) -> Self {
         Self(i32x4_add(self.0, i32x4_dot_i16x8(inputs.0, weights.0)))
     }
@@ -42,6 +47,7 @@ impl Lanes for Simd128 {
 /// makes a second copy of the module with these instructions taken out, and only the first copy allows them.
 #[cfg(feature = "bind-denoiser")]
 mod relaxed {
+    use std::slice::from_raw_parts;
     use std::sync::atomic::{AtomicBool, Ordering};
 
     use crate::kernel::Product;
@@ -56,9 +62,10 @@ mod relaxed {
         IS_ALLOWED.load(Ordering::Relaxed)
     }
 
-    pub fn multiply_quads(Product { inputs, offsets, weights, .. }: Product, sums: &mut [i32]) {
-        // SAFETY: a row is sixteen integers, with no padding.
-        let rows = unsafe { std::slice::from_raw_parts(weights.as_ptr().cast(), weights.len()) };
-        patchprior_relaxed_simd::multiply_quads(inputs, offsets, rows, sums);
+    pub fn multiply_quads(Product { inputs, offsets, weights, scalings, .. }: Product, values: &mut [f32]) {
+        // SAFETY: a row is four vectors and a scaling is twelve, with no padding and with more than their alignment.
+        let weights = unsafe { from_raw_parts(weights.as_ptr().cast(), weights.len()) };
+        let scalings = unsafe { from_raw_parts(scalings.as_ptr().cast(), scalings.len()) };
+        patchprior_relaxed_simd::multiply_quads(inputs, offsets, weights, scalings, values);
     }
 }

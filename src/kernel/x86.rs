@@ -39,6 +39,14 @@ impl Lanes for Sse2 {
     }
 
     #[inline(always)]
+    unsafe fn scaled(self, scales: Self, biases: Self) -> Self {
+        unsafe {
+            let scaled = _mm_mul_ps(_mm_cvtepi32_ps(self), _mm_castsi128_ps(scales));
+            _mm_castps_si128(_mm_add_ps(scaled, _mm_castsi128_ps(biases)))
+        }
+    }
+
+    #[inline(always)]
     unsafe fn add_pairs(self, inputs: Self, weights: Self) -> Self {
         unsafe { self.add(_mm_madd_epi16(inputs, weights)) }
     }
@@ -68,6 +76,14 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    unsafe fn scaled(self, scales: Self, biases: Self) -> Self {
+        unsafe {
+            let scaled = _mm256_mul_ps(_mm256_cvtepi32_ps(self), _mm256_castsi256_ps(scales));
+            _mm256_castps_si256(_mm256_add_ps(scaled, _mm256_castsi256_ps(biases)))
+        }
+    }
+
+    #[inline(always)]
     unsafe fn add_pairs(self, inputs: Self, weights: Self) -> Self {
         unsafe { self.add(_mm256_madd_epi16(inputs, weights)) }
     }
@@ -90,6 +106,14 @@ impl Lanes for Vnni {
     #[inline(always)]
     unsafe fn add(self, other: Self) -> Self {
         unsafe { _mm512_add_epi32(self, other) }
+    }
+
+    #[inline(always)]
+    unsafe fn scaled(self, scales: Self, biases: Self) -> Self {
+        unsafe {
+            let scaled = _mm512_mul_ps(_mm512_cvtepi32_ps(self), _mm512_castsi512_ps(scales));
+            _mm512_castps_si512(_mm512_add_ps(scaled, _mm512_castsi512_ps(biases)))
+        }
     }
 
     #[inline(always)]

@@ -67,7 +67,7 @@ pub fn by_weights(layer: &Linear, map: &Matrix, gradient: &Matrix) -> Matrix {
 
     at_full_width(
         #[inline(always)]
-        |kernel| {
+        |_| {
             let line_length = (width + side - 1) * channels;
             let mut words = vec![rounding.zeros(); (band_lines + side - 1) * line_length];
             for (y, line) in words.chunks_exact_mut(line_length).enumerate() {
@@ -86,12 +86,11 @@ pub fn by_weights(layer: &Linear, map: &Matrix, gradient: &Matrix) -> Matrix {
 
             let offsets: Vec<usize> =
                 (0..band).map(|at| at / width * line_length + at % width * channels).collect();
-            let mut sums = vec![0; side * channels * layer.outputs];
-            let mut values = Vec::with_capacity(side * sums.len() + layer.outputs);
+            let mut values = vec![0.0; side * side * channels * layer.outputs];
             let mut biases = vec![0.0; layer.outputs];
-            for down in 0..side {
-                factor.multiply(kernel, &words[down * line_length..], &offsets, &mut sums);
-                factor.append_values(&sums, rounding.step(), &biases, &mut values);
+            let scalings = factor.scalings(rounding.step(), &biases);
+            for (down, values) in values.chunks_exact_mut(side * channels * layer.outputs).enumerate() {
+                factor.multiply(&words[down * line_length..], &offsets, &scalings, values);
             }
             if layer.width.is_none() {
                 gradient.iter_rows().for_each(|row| add_scaled(&mut biases, 1.0, row));

@@ -2,15 +2,11 @@
 //!
 //! The scale of a layer's inputs is fixed and its sums are exact, so a result does not depend on its tile.
 
-use wide::bytemuck::cast_slice_mut;
-
 use super::outline::Shape;
 use super::quantised::{Rounding, Weights, parts};
-use crate::kernel::{Kernel, POSITIONS, Packing, at_full_width};
+use super::window::Window;
+use crate::kernel::{Kernel, POSITIONS, Packing};
 use crate::linalg::Matrix;
-
-/// A dense layer takes this many positions at a time, so that their inputs stay in the cache.
-const DENSE_RUN: usize = 64;
 
 /// The levels of a fine weight in each level of a coarse one.
 pub(super) const FINE_STEPS: f32 = 8.0;
@@ -97,107 +93,26 @@ impl Prepared {
         self.apply(layer, map, layer.precision.rounding())
     }
 
-    /// The map goes through a line at a time, and only the lines under the window are held as integers.
     pub fn apply(&self, layer: &Linear, map: &Matrix, rounding: Rounding) -> Matrix {
-        at_full_width(
-            #[inline(always)]
-            |kernel| {
-                let outputs = self.weights.columns();
-                let width = layer.width.unwrap_or(DENSE_RUN);
-                let mut window = Window::new(layer.side(), width, map.columns(), rounding);
-                let mut sums = vec![0; width.next_multiple_of(POSITIONS) * outputs];
-                let mut values = Vec::with_capacity(map.rows() * outputs);
-
-                let lines = map.data().chunks(width * map.columns());
-                let mut coming = lines.clone();
-                if layer.side() > 1 {
-                    window.push(coming.next().unwrap_or_default());
-                }
-                for line in lines {
-                    window.push(coming.next().unwrap_or_default());
-                    let positions = line.len() / map.columns();
-                    let sums = &mut sums[..positions.next_multiple_of(POSITIONS) * outputs];
-                    self.weights.multiply(kernel, &window.words, &window.offsets, sums);
-                    self.weights.append_values(
-                        &sums[..positions * outputs],
-                        rounding.step(),
-                        &self.biases,
-                        &mut values,
-                    );
-                }
-                Matrix::new(map.rows(), outputs, values)
-            },
-        )
-    }
-}
-
-/// The last `side` lines of a map, as the kernel reads them: by line, then by word of channels, then by position.
-struct Window {
-    words: Vec<i32>,
-    /// Where the first position finds each word of its inputs, in the order of the rows of the weights.
-    offsets: Vec<usize>,
-    /// One line, position by position, on its way in.
-    staged: Vec<i32>,
-    side: usize,
-    /// The positions in a line, with the zeros at both ends.
-    length: usize,
-    /// The words at a position.
-    depth: usize,
-    /// The lines take turns in `words`. This one is replaced next.
-    oldest: usize,
-    rounding: Rounding,
-}
-
-impl Window {
-    fn new(side: usize, width: usize, channels: usize, rounding: Rounding) -> Self {
-        let length = width.next_multiple_of(POSITIONS) + side - 1;
-        let depth = channels / parts(rounding.packing);
-        Self {
-            words: vec![rounding.zeros(); side * depth * length],
-            offsets: Vec::new(),
-            staged: vec![0; width * depth],
-            side,
-            length,
-            depth,
-            oldest: 0,
-            rounding,
-        }
+        self.slide(&mut Window::above(layer, map, rounding), map, &[])
     }
 
-    /// Moves down by one line. An empty `line` stands for the zeros below the map.
-    #[inline(always)]
-    fn push(&mut self, line: &[f32]) {
-        let Self { side, length, depth, rounding, .. } = *self;
-        match rounding.packing {
-            Packing::Pairs => {
-                for (integer, &value) in cast_slice_mut::<_, i16>(&mut self.staged).iter_mut().zip(line) {
-                    *integer = rounding.integer(value) as i16;
-                }
-            }
-            Packing::Quads => {
-                for (integer, &value) in cast_slice_mut::<_, u8>(&mut self.staged).iter_mut().zip(line) {
-                    *integer = rounding.integer(value) as u8;
-                }
-            }
+    /// Moves the window down over the lines of `map`. `below` starts with the line after them, if there is one.
+    pub fn slide(&self, window: &mut Window, map: &Matrix, below: &[f32]) -> Matrix {
+        let outputs = self.weights.columns();
+        let scalings = self.weights.scalings(window.rounding.step(), &self.biases);
+        let line_length = window.width * map.columns();
+        let mut coming =
+            map.data().chunks(line_length).chain(below.chunks(line_length)).skip(window.side / 2);
+        // The kernel rounds the positions of a line up, so it may write into the start of the next line.
+        let mut values = vec![0.0; (map.rows() + POSITIONS) * outputs];
+        for first in (0..map.rows()).step_by(window.width) {
+            window.push(coming.next().unwrap_or_default());
+            let positions = window.width.min(map.rows() - first);
+            let line = &mut values[first * outputs..][..positions.next_multiple_of(POSITIONS) * outputs];
+            self.weights.multiply(&window.words, &window.offsets, &scalings, line);
         }
-        let words = &mut self.words[self.oldest * depth * length..][..depth * length];
-        if line.is_empty() {
-            words.fill(rounding.zeros());
-        }
-        let staged = &self.staged[..line.len() / parts(rounding.packing)];
-        for (word, run) in words.chunks_exact_mut(length).enumerate() {
-            for (to, from) in run[side / 2..].iter_mut().zip(staged.chunks_exact(depth)) {
-                *to = from[word];
-            }
-        }
-
-        self.oldest = (self.oldest + 1) % side;
-        self.offsets.clear();
-        for down in 0..side {
-            let first = (self.oldest + down) % side * depth;
-            for across in 0..side {
-                self.offsets.extend((first..first + depth).map(|word| word * length + across));
-            }
-        }
+        values.truncate(map.rows() * outputs);
+        Matrix::new(map.rows(), outputs, values)
     }
 }

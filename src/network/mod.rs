@@ -2,8 +2,8 @@
 //!
 //! A feature map is a matrix with a row for each position, in reading order, and a column for each channel.
 //! A network is described once, as a function that is generic over its [`Evaluator`]. An [`Outline`] runs that
-//! function to learn the names, shapes and reach of its weights, a [`Network`] runs it on pictures, and a tape
-//! runs it in the same integers while recording what its gradients need.
+//! function to learn the names, shapes and reach of its weights, a [`Network`] runs it on a whole map, a
+//! [`Stream`] runs it a few lines at a time, and a tape runs it while recording what its gradients need.
 
 #[cfg(feature = "train")]
 mod backward;
@@ -13,8 +13,10 @@ mod outline;
 mod pooling;
 mod quantised;
 mod shuffle;
+mod stream;
 #[cfg(feature = "train")]
 mod tape;
+mod window;
 
 use std::collections::BTreeMap;
 
@@ -28,6 +30,7 @@ pub use outline::Outline;
 pub use outline::Shape;
 pub use pooling::{HEAD, Neighbours, Normalise, Product, Weigh};
 pub use shuffle::{PixelShuffle, PixelUnshuffle};
+pub use stream::Stream;
 #[cfg(feature = "train")]
 pub use tape::{Tape, Trainable};
 

@@ -59,7 +59,7 @@ impl Shape {
 
     /// A file holds the weights in bytes, with a scale for each output, and the biases as floats. For a fine
     /// layer it also holds what the bytes leave over, which compresses far better than 16-bit weights would.
-    pub(super) fn read(&self, file: &ModelFile) -> Result<Matrix, ModelError> {
+    pub fn read(&self, file: &ModelFile) -> Result<Matrix, ModelError> {
         let Linear { name, outputs, width, precision } = &self.layer;
         let matrix = |part: &str| {
             let matrix = file.matrix(&format!("{name}.{part}"))?;

@@ -1,7 +1,10 @@
 //! The two factors of a product, rounded to integers and packed for the kernel.
 
+use wide::bytemuck::cast;
+use wide::{f32x4, i16x8, u8x16};
+
 use super::Precision;
-use crate::kernel::{Kernel, OUTPUTS, Packing, Product, Row, at_full_width, round};
+use crate::kernel::{Kernel, OUTPUTS, Packing, Product, Row, Scaling, at_full_width, round, round_eight};
 
 /// Inputs that are packed in quads may not be negative, so this is added to them.
 const QUAD_OFFSET: i32 = 64;
@@ -36,6 +39,27 @@ impl Rounding {
         let value = if value > -self.limit { value } else { -self.limit };
         let offset = if self.packing == Packing::Quads { QUAD_OFFSET } else { 0 };
         round(value * (self.levels / self.limit)).wrapping_add(offset)
+    }
+
+    /// The same for four words of pairs, with no offset.
+    #[inline(always)]
+    pub fn pack_pairs(self, pairs: [[f32; 2]; 4]) -> [i32; 4] {
+        cast(self.eight_integers(cast(pairs)))
+    }
+
+    /// The same for four words of quads.
+    #[inline(always)]
+    pub fn pack_quads(self, quads: [[f32; 4]; 4]) -> [i32; 4] {
+        let [low, high] = cast(quads);
+        let offset = i16x8::splat(QUAD_OFFSET as i16);
+        cast(u8x16::narrow_i16x8(self.eight_integers(low) + offset, self.eight_integers(high) + offset))
+    }
+
+    #[inline(always)]
+    fn eight_integers(self, [low, high]: [f32x4; 2]) -> i16x8 {
+        let gain = self.levels / self.limit;
+        let most = i16x8::splat(self.levels as i16);
+        round_eight(low * gain, high * gain).min(most).max(-most)
     }
 
     /// A word of inputs that are all zero.
@@ -123,29 +147,19 @@ impl Weights {
         self.scales.len()
     }
 
-    /// The kernel's sums, as for a [`Product`].
-    pub fn multiply(&self, kernel: Kernel, inputs: &[i32], offsets: &[usize], sums: &mut [i32]) {
-        kernel.multiply(Product { packing: self.packing, inputs, offsets, weights: &self.rows }, sums);
+    /// What turns the kernel's sums into values plus `biases`, where one level of the inputs stands for `step`.
+    pub fn scalings(&self, step: f32, biases: &[f32]) -> Vec<Scaling> {
+        let scaling = |panel: usize| Scaling {
+            starts: self.excess.as_chunks().0[panel].map(i32::wrapping_neg),
+            scales: self.scales.as_chunks().0[panel].map(|scale| step * scale),
+            biases: biases.as_chunks().0[panel],
+        };
+        (0..self.columns() / OUTPUTS).map(scaling).collect()
     }
 
-    /// Appends the values for which `sums` stand, where one level of the inputs is `step`, plus `biases`.
-    #[inline(always)]
-    pub fn append_values(&self, sums: &[i32], step: f32, biases: &[f32], values: &mut Vec<f32>) {
-        let start = values.len();
-        values.resize(start + sums.len(), 0.0);
-        let (values, sums) = (values[start..].as_chunks_mut::<OUTPUTS>().0, sums.as_chunks::<OUTPUTS>().0);
-        let panels = self.columns() / OUTPUTS;
-        for panel in 0..panels {
-            let excess = self.excess.as_chunks::<OUTPUTS>().0[panel];
-            let scales = self.scales.as_chunks::<OUTPUTS>().0[panel].map(|scale| step * scale);
-            let biases = biases.as_chunks::<OUTPUTS>().0[panel];
-            for (values, sums) in values.chunks_exact_mut(panels).zip(sums.chunks_exact(panels)) {
-                let mut results = biases;
-                for (at, result) in results.iter_mut().enumerate() {
-                    *result += sums[panel][at].wrapping_sub(excess[at]) as f32 * scales[at];
-                }
-                values[panel] = results;
-            }
-        }
+    /// Fills `values` with a [`Product`].
+    pub fn multiply(&self, inputs: &[i32], offsets: &[usize], scalings: &[Scaling], values: &mut [f32]) {
+        let product = Product { packing: self.packing, inputs, offsets, weights: &self.rows, scalings };
+        Kernel::fastest().multiply(product, values);
     }
 }

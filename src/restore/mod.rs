@@ -46,7 +46,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use crate::denoise::{self, Denoiser, Quality};
+use crate::denoise::{self, Denoiser, Quality, Speciality};
 use crate::{Image, Quantisation};
 pub use blur::Blur;
 pub use mask::{GUESS_NOTICE, Mask};
@@ -101,20 +101,24 @@ pub struct Restorer {
 }
 
 impl Restorer {
-    /// For the best quality, the denoiser must have its correction.
-    pub fn new(denoiser: Denoiser, quality: Quality) -> Result<Self, Error> {
-        denoiser.reach(quality)?;
-        Ok(Self { denoiser: Arc::new(denoiser), quality })
+    /// For the best quality, the denoiser must have the general correction, and the one
+    /// [for white noise](Speciality::for_white_noise) in the pictures that it will be given.
+    pub fn new(denoiser: Denoiser, quality: Quality) -> Self {
+        Self { denoiser: Arc::new(denoiser), quality }
     }
 
     /// With the models that are built into the program.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn bundled(quality: Quality) -> Self {
-        Self { denoiser: Arc::new(Denoiser::bundled()), quality }
+        Self::new(Denoiser::bundled(), quality)
     }
 
     /// Checks the job, for a caller who will make its passes.
     pub fn start(&self, image: Image, options: &Options) -> Result<Restoration, Error> {
+        if self.quality == Quality::Best {
+            self.denoiser.correction(Speciality::General)?;
+            self.denoiser.correction(Speciality::for_white_noise(image.channels))?;
+        }
         Restoration::new(self.denoiser.clone(), self.quality, image, options)
     }
 

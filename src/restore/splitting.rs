@@ -16,8 +16,9 @@ use crate::picture::plane::{Area, Plane};
 
 /// No pass starts above this level, unless the last one has to.
 const HIGHEST_LEVEL: f32 = 35.0 / 255.0;
-/// At the best quality, so many of the last passes have the correction.
-const WITH_CORRECTION: usize = 8;
+/// At the best quality, so many of the last passes have groups of similar patches, and so many the correction too.
+const WITH_GROUPS: usize = 11;
+const WITH_CORRECTION: usize = 6;
 
 /// How much time to spend.
 #[derive(Clone, Copy)]
@@ -59,7 +60,8 @@ impl Effort {
 
     fn refinement(self, passes_left: usize) -> Refinement {
         match self.refinement {
-            Refinement::Correction if passes_left > WITH_CORRECTION => Refinement::AllScales,
+            Refinement::Correction if passes_left > WITH_GROUPS => Refinement::AllScales,
+            Refinement::Correction if passes_left > WITH_CORRECTION => Refinement::Groups,
             refinement => refinement,
         }
     }

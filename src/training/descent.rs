@@ -47,8 +47,9 @@ pub trait Task: Sync {
     type Example: Send + Sync;
     #[doc(hidden)]
     const PLAN: Plan;
+
     /// The kinds of example that are scored apart.
-    const KINDS: &[&str];
+    fn kinds(&self) -> Vec<&'static str>;
 
     #[doc(hidden)]
     fn outline(&self) -> Outline;
@@ -57,9 +58,9 @@ pub trait Task: Sync {
     #[doc(hidden)]
     fn initial_gain(&self, layer: &str) -> f32;
 
-    /// The kind of an example that is first used at this step.
+    /// The number of a random one of [`Self::kinds`].
     #[doc(hidden)]
-    fn choose_kind(&self, step: usize, generator: &mut Generator) -> usize;
+    fn choose_kind(&self, generator: &mut Generator) -> usize;
 
     #[doc(hidden)]
     fn draw(&self, simulator: &Simulator, kind: usize, generator: &mut Generator) -> Self::Example;
@@ -162,17 +163,16 @@ impl<'a, T: Task> NetworkTraining<'a, T> {
         let start = self.drawn.max(end.saturating_sub(pool));
         self.pool.extend(parallel::map(end - start, |index| {
             let generator = &mut stream(self.seed, EXAMPLE_STREAMS + (start + index) as u64);
-            let first_step = ((start + index).saturating_sub(pool / 4) as f32 / fresh) as usize;
-            self.task.draw(self.simulator, self.task.choose_kind(first_step, generator), generator)
+            self.task.draw(self.simulator, self.task.choose_kind(generator), generator)
         }));
         self.pool.drain(..self.pool.len().saturating_sub(pool));
         self.drawn = end;
     }
 
-    /// Examples of each of [`Task::KINDS`] that training never sees. They are the same in every run.
+    /// Examples of each of [`Task::kinds`] that training never sees. They are the same in every run.
     pub fn hold_out(&self, simulator: &Simulator) -> HeldOut<T> {
         let count = T::PLAN.held_out;
-        HeldOut(parallel::map(T::KINDS.len() * count, |index| {
+        HeldOut(parallel::map(self.task.kinds().len() * count, |index| {
             self.task.draw(simulator, index / count, &mut stream(0, HELD_OUT_STREAMS + index as u64))
         }))
     }
@@ -208,14 +208,15 @@ impl<'a, T: Task> NetworkTraining<'a, T> {
         file
     }
 
-    /// Goes on from a checkpoint, with its seed.
+    /// Goes on from a checkpoint, with its seed. A finished model only gives a new run its first weights.
     pub fn resume(&mut self, file: &ModelFile) -> Result<(), ModelError> {
         file.expect_kind(self.task.empty_file(&Provenance::default()).kind())?;
-        let steps_done = file.get("steps_done");
-        self.steps_done = steps_done.map_err(|_| ModelError::WrongKind {
-            found: "finished".into(),
-            expected: "a checkpoint".into(),
-        })?;
+        let Ok(steps_done) = file.get("steps_done") else {
+            self.weights =
+                self.outline.shapes.iter().map(|shape| shape.read(file)).collect::<Result<_, _>>()?;
+            return Ok(());
+        };
+        self.steps_done = steps_done;
         self.seed = file.get("seed")?;
         self.pool.clear();
         self.drawn = 0;

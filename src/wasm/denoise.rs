@@ -7,7 +7,7 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::boundary::{read, write, write_all};
-use crate::denoise::{self, NoiseModel, Settings, Tile};
+use crate::denoise::{self, NoiseModel, Settings, Speciality, Tile};
 use crate::{Image, Rect};
 
 #[derive(Serialize, Tsify)]
@@ -18,6 +18,7 @@ pub struct Noise {
     slight: bool,
     #[serde(rename = "evenGrain")]
     even_grain: bool,
+    speciality: Speciality,
     #[tsify(type = "unknown")]
     model: NoiseModel,
 }
@@ -30,6 +31,7 @@ impl From<NoiseModel> for Noise {
             span: model.span(),
             slight: model.is_slight(),
             even_grain: model.has_even_grain(),
+            speciality: model.speciality(),
             model,
         }
     }
@@ -55,7 +57,7 @@ impl Denoiser {
         }))
     }
 
-    /// The best quality needs this first.
+    /// The best quality needs the one that the noise's `speciality` names.
     #[wasm_bindgen(js_name = addCorrection)]
     pub fn add_correction(&mut self, correction: &[u8]) -> Result<(), JsError> {
         Ok(self.0.add_correction(correction)?)
@@ -78,7 +80,7 @@ impl Denoiser {
         let settings: Settings = read(settings)?;
         settings.check()?;
         let bounds = Rect { x: 0, y: 0, width, height };
-        Ok(write_all(&self.0.tiles(bounds, read(view)?, settings.quality, side)?)?)
+        Ok(write_all(&self.0.tiles(bounds, read(view)?, settings.quality, side))?)
     }
 
     pub fn estimate(

@@ -47,7 +47,7 @@ impl Denoiser {
         let (work, quality) = (read(work)?, read(quality)?);
         let bounds = Rect { x: 0, y: 0, width: work.width, height: work.height };
         let plan = |piece: Piece| {
-            let affected = self.0.affected_by(bounds, piece.target, quality)?;
+            let affected = self.0.affected_by(bounds, piece.target, quality);
             Ok(write(&PlannedPiece { piece, affected })?)
         };
         Mask::from_strokes(work.width, work.height, &work.stored())?.pieces().into_iter().map(plan).collect()
@@ -83,7 +83,7 @@ impl Denoiser {
         quality: Ts<Quality>,
     ) -> Result<Vec<Ts<Tile>>, JsError> {
         let (bounds, quality) = (read(bounds)?, read(quality)?);
-        let tile = |target| Ok(self.0.tile_for(bounds, read(target)?, quality)?);
+        let tile = |target| Ok(self.0.tile_for(bounds, read(target)?, quality));
         Ok(write_all(&targets.into_iter().map(tile).collect::<Result<Vec<_>, JsError>>()?)?)
     }
 }

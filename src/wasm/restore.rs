@@ -1,6 +1,6 @@
 //! Restoring a picture, a pass at a time.
 
-use js_sys::Float32Array;
+use js_sys::{Float32Array, Uint8Array};
 use serde::Deserialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -30,12 +30,13 @@ pub struct Restorer(restore::Restorer);
 
 #[wasm_bindgen]
 impl Restorer {
+    /// With no `corrections`, the quality is fast.
     #[wasm_bindgen(constructor)]
-    pub fn new(prior: &[u8], estimator: &[u8], correction: Option<Vec<u8>>) -> Result<Restorer, JsError> {
+    pub fn new(prior: &[u8], estimator: &[u8], corrections: Vec<Uint8Array>) -> Result<Restorer, JsError> {
         let mut denoiser = Denoiser::new(prior, estimator)?;
-        let quality = if correction.is_some() { Quality::Best } else { Quality::Fast };
-        correction.map(|correction| denoiser.add_correction(&correction)).transpose()?;
-        Ok(Self(restore::Restorer::new(denoiser, quality)?))
+        let quality = if corrections.is_empty() { Quality::Fast } else { Quality::Best };
+        corrections.iter().try_for_each(|correction| denoiser.add_correction(&correction.to_vec()))?;
+        Ok(Self(restore::Restorer::new(denoiser, quality)))
     }
 
     pub fn start(

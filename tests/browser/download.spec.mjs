@@ -49,7 +49,7 @@ test("the rarer codecs and the correction come when they are needed, and again a
   const names = watchDownloads(page);
   for (const [file, options] of [
     ["photo.wasm", { format: "tiff" }],
-    ["correction.safetensors", { quality: "best" }],
+    ["correction-general.safetensors", { quality: "best" }],
   ]) {
     expect(names).not.toContain(file);
     await page.route(`**/${file}`, (route) => route.abort());

@@ -10,7 +10,7 @@ const readModel = (name) => readFileSync(`www/models/${name}.safetensors`);
 export async function bareDenoiser() {
   initSync({ module: await withoutRelaxedSimd(readFileSync("build/generated/denoiser_bg.wasm")) });
   const denoiser = new Denoiser(readModel("photo"), readModel("noise"));
-  denoiser.addCorrection(readModel("correction"));
+  for (const name of ["grey", "colour", "general"]) denoiser.addCorrection(readModel(`correction-${name}`));
 
   return (image, quality, sigma) => {
     const { width, height, channels } = image;

@@ -75,7 +75,7 @@ export const hasModel = (name: string): boolean => `${name}.safetensors` in asse
 /** The bytes of a bundled model, such as "gmm-8". They are shared: do not change or transfer them. */
 export const loadModel = remember(async (name: string): Promise<Uint8Array> => {
   if (!hasModel(name)) throw new Error(`This edition of patchprior has no model called "${name}".`);
-  const description = name === "correction" ? "the model for Best quality" : `the model "${name}"`;
+  const description = name.startsWith("correction") ? "the model for Best quality" : `the model "${name}"`;
   return read(`${name}.safetensors`, description);
 });
 

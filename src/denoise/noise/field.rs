@@ -7,7 +7,7 @@ use wide::bytemuck::cast;
 
 use super::compression::Compression;
 use super::features::MACROBLOCK;
-use super::spectrum::{self, BANDS, Bands, CHROMA, LUMA, Spectrum};
+use super::spectrum::{self, Bands, CHROMA, LUMA, Spectrum};
 use crate::denoise::dct::{self, Block, SIDE, SIZE};
 use crate::picture::plane::Area;
 use crate::picture::scales::SCALES;
@@ -166,11 +166,8 @@ impl NoiseField {
     /// noise, the less is added. Coarse chroma gets nothing, because small coloured details would fade.
     pub fn add_margin(&mut self) {
         let shares = Grid::from_fn(self.clipped.area, |x, y| {
-            self.spectra[0].at(2 * x, 2 * y).map(|bands| {
-                let rings = bands.to_array();
-                let correlation = (1.0 - 2.0 * rings[BANDS - 2] / (rings[1] + f32::MIN_POSITIVE)).max(0.0);
-                correlation / (1.0 + spectrum::mean(bands) / FAINT.powi(2))
-            })
+            let share = |bands| spectrum::correlation(bands) / (1.0 + spectrum::mean(bands) / FAINT.powi(2));
+            self.spectra[0].at(2 * x, 2 * y).map(share)
         });
         for (scale, grid) in self.spectra.iter_mut().enumerate() {
             let to_macroblock = u32::from(scale == 0);

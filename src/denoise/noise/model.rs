@@ -11,7 +11,7 @@ use super::source::NoiseSource;
 use super::{NoiseEstimator, NoiseField};
 use crate::denoise::impulses::Impulses;
 use crate::denoise::passes::luma::LumaMixture;
-use crate::denoise::{Error, hidden};
+use crate::denoise::{Error, Speciality, hidden};
 use crate::picture::channels::Channels;
 use crate::{Image, Quantisation};
 
@@ -51,6 +51,7 @@ pub struct NoiseModel {
     source: NoiseSource,
     /// If there are any, the picture is cleaned as a grey one along each of these axes, with that axis's noise.
     pub(crate) axes: Vec<(Axis, NoiseModel)>,
+    channels: usize,
     is_estimated: bool,
     sigma: f32,
     /// The sigma of the floor, if that is an even grain and the estimator judged it.
@@ -123,6 +124,7 @@ impl NoiseModel {
             impulses: Impulses::default(),
             source: found.source,
             axes: Vec::new(),
+            channels: windows[0].channels,
             is_estimated: matches!(method, Method::Estimate),
             sigma: found.sigma,
             grain_sigma: found.grain_sigma,
@@ -194,6 +196,17 @@ impl NoiseModel {
     /// [`Denoiser::measure_whole`](crate::denoise::Denoiser::measure_whole) takes it for noise.
     pub fn has_even_grain(&self) -> bool {
         self.grain_sigma > (VISIBLE_GRAIN * self.span()).max(DECLINED * self.sigma)
+    }
+
+    /// The correction that the best quality needs for this picture.
+    pub fn speciality(&self) -> Speciality {
+        let is_white =
+            matches!(self.source, NoiseSource::White { .. }) && self.axes.is_empty() && !self.is_compressed();
+        if is_white { Speciality::for_white_noise(self.channels) } else { Speciality::General }
+    }
+
+    pub(crate) fn is_compressed(&self) -> bool {
+        self.quantisation.is_some()
     }
 
     /// Whether the passes have nothing to remove.

@@ -81,12 +81,17 @@ const fn touches(band: usize, vector: usize) -> bool {
 }
 
 /// The variance of each coefficient.
+#[inline]
 pub fn per_coefficient(bands: Bands) -> Block {
-    let bands = bands.to_array();
-    cast(BAND.map(|band| bands[band]))
+    let (bands, mut variances) = (bands.to_array(), [0.0; SIZE]);
+    for (variance, band) in variances.iter_mut().zip(BAND) {
+        *variance = bands[band];
+    }
+    cast(variances)
 }
 
 /// The same for noise that may have a [shape](super::field::Shapes).
+#[inline]
 pub fn shaped(bands: Bands, shape: Option<&Block>) -> Block {
     let flat = per_coefficient(bands);
     shape.map_or(flat, |shape| dct::product(&flat, shape))
@@ -96,6 +101,14 @@ pub fn shaped(bands: Bands, shape: Option<&Block>) -> Block {
 #[inline]
 pub fn mean(bands: Bands) -> f32 {
     (bands * Bands::from_array(COUNTS)).reduce_add() / (SIZE - 1) as f32
+}
+
+/// From 0 for noise that is nearly white, to 1 for noise with no fine grain at all.
+#[inline]
+pub fn correlation(bands: Bands) -> f32 {
+    let rings = bands.to_array();
+    let whiteness = 2.0 * rings[BANDS - 2] / (rings[1] + f32::MIN_POSITIVE);
+    if whiteness < 1.0 { 1.0 - whiteness } else { 0.0 }
 }
 
 /// A patch's posterior variance as a share of its noise's. Its mean is not filtered, and adds all of its own.

@@ -9,6 +9,7 @@ pub mod correction;
 pub mod dequantise;
 mod diagonals;
 pub mod grain;
+pub mod groups;
 pub mod luma;
 pub mod odds;
 pub mod overlap;

@@ -6,7 +6,7 @@ use super::example::{Example, SIDE};
 use super::orientation::Orientation;
 use crate::denoise::passes::Input;
 use crate::denoise::passes::correction::LARGEST_OUTPUT;
-use crate::denoise::passes::correction::inputs::{self, INPUTS, PIXEL_INPUTS};
+use crate::denoise::passes::correction::inputs::{INPUTS, PIXEL_INPUTS, View, output_for};
 use crate::denoise::passes::correction::network::{ALIGNMENT, OUTPUTS};
 use crate::linalg::{Matrix, dot};
 use crate::picture::plane::Area;
@@ -39,8 +39,8 @@ impl Crop {
             .map(|length| ALIGNMENT * generator.random_range(0..=(SIDE as i32 / 2 - length) / ALIGNMENT));
         let positions = Area { left, top, right: left + width, bottom: top + height };
         let Example { noisy, filtered, truth, field, limits } = example;
-        let (inputs, units) =
-            inputs::gather(Input { noisy, field, scale: 0, limits: *limits }, filtered, positions);
+        let view = View::new(Input { noisy, field, scale: 0, limits: *limits }, filtered, positions);
+        let inputs = view.inputs(positions);
 
         let zeros = vec![0.0; inputs.rows() * OUTPUTS];
         let mut crop = Self { units: zeros.clone(), errors: zeros, floor: 0.0 };
@@ -50,8 +50,8 @@ impl Crop {
                 for (x, (filtered, truth)) in
                     (pixels.left..).zip(filtered.row(y, pixels).iter().zip(truth.row(y, pixels)))
                 {
-                    let (output, unit) = units.output_for(x, y, channel);
-                    crop.units[output] = unit;
+                    let output = output_for(positions, x, y, channel);
+                    crop.units[output] = view.unit(x, y, channel);
                     crop.errors[output] = filtered - truth;
                 }
             }

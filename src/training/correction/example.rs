@@ -2,10 +2,12 @@
 
 use rand::RngExt;
 
+use crate::denoise::noise::features::MACROBLOCK;
 use crate::denoise::noise::{Method, NoiseField, NoiseModel};
 use crate::denoise::passes::{self, Input};
 use crate::denoise::schedule;
-use crate::denoise::{NoiseEstimator, PhotoPrior};
+use crate::denoise::{NoiseEstimator, PhotoPrior, Quality};
+use crate::linalg::dot;
 use crate::picture::channels::Channels;
 use crate::picture::planes::extent;
 use crate::random::Generator;
@@ -15,18 +17,23 @@ use crate::training::simulator::{Noise, log_uniform};
 /// The side of an example, in pixels.
 pub const SIDE: usize = 160;
 
+/// The estimator is about right if the variance that it finds is within this factor of the true one. From pictures
+/// that it misjudges, the correction would learn to gamble against it, and would then spoil some that it judged well.
+const ABOUT_RIGHT: f32 = 2.0;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     /// A photo under white noise of a known sigma.
-    White {
-        planes: usize,
-    },
+    WhitePhoto { planes: usize },
+    /// Any scene under such noise, clipped and rounded to 8 bits.
+    WhiteScene { planes: usize },
     /// A JPEG with its tables.
     Jpeg,
     /// A photo from a simulated camera.
     Camera,
     /// A photo from a real one.
     Real,
+    /// Any scene under any noise that the estimator judges about right.
     Any,
 }
 
@@ -47,17 +54,18 @@ impl Example {
         estimator: &NoiseEstimator,
         generator: &mut Generator,
     ) -> Self {
-        let (mut sigma, mut quantisation) = (None, None);
+        let mut sigma = None;
+        let mut quantisation = None;
         let shot = match kind {
-            Kind::White { planes } => {
+            Kind::WhitePhoto { planes } => {
                 // Restoring asks for the lowest levels.
                 let lowest = if generator.random_bool(0.12) { 4.0 } else { 11.0 };
-                simulator.white_shot(
-                    SIDE,
-                    planes,
-                    *sigma.insert(log_uniform(lowest, 60.0, generator)),
-                    generator,
-                )
+                let sigma = *sigma.insert(log_uniform(lowest, 60.0, generator));
+                simulator.white_photo(SIDE, planes, sigma, generator)
+            }
+            Kind::WhiteScene { planes } => {
+                let sigma = *sigma.insert(log_uniform(3.0, 75.0, generator));
+                simulator.white_scene(SIDE, planes, sigma, generator)
             }
             Kind::Jpeg => {
                 let (shot, tables) = simulator.compressed_shot(SIDE, generator);
@@ -65,16 +73,24 @@ impl Example {
                 shot
             }
             Kind::Camera | Kind::Real => simulator.camera_shot(SIDE, kind == Kind::Real, generator),
-            Kind::Any => simulator.shot(simulator.any_noise(generator), extent(SIDE, SIDE), generator),
+            Kind::Any => {
+                let mut noises = std::iter::repeat_with(|| simulator.any_noise(generator));
+                let noise = noises.find(|&noise| noise != Noise::None).expect("the draws never end");
+                simulator.shot(noise, extent(SIDE, SIDE), generator)
+            }
         };
         let windows = [shot.noisy.to_image()];
         let method = sigma.map_or(Method::Estimate, Method::White);
         let model = NoiseModel::new(&windows, method, &prior.luma, estimator).expect("no area is measured");
         let model = model.compressed(quantisation);
-        let (area, limits) = (windows[0].bounds().into(), model.range.limits);
+        let area = windows[0].bounds().into();
+        let limits = model.range.limits;
         let noisy = model.range.standardise(&windows[0], area);
         let mut truth = model.range.standardise(&shot.truth.to_image(), area);
         let mut field = model.field(&noisy, estimator);
+        if kind == Kind::Any && !is_about_right(&field, &noisy, &truth) {
+            return Self::draw(simulator, kind, prior, estimator, generator);
+        }
         // The margin is for what real noise has and the simulator lacks. On simulated noise it would be undone.
         if shot.noise == Noise::Real {
             field.add_margin();
@@ -82,12 +98,25 @@ impl Example {
         model.add_compression(&mut field);
 
         let input = Input { noisy: &noisy, field: &field, scale: 0, limits };
-        let filtered = passes::run(&schedule::filters(prior, schedule::Kind::of(input)), input, area);
-        if sigma.is_none() && shot.noise != Noise::None {
+        let picture =
+            schedule::Kind { is_colour: noisy.chroma.is_some(), is_compressed: model.is_compressed() };
+        let filtered = passes::run(&schedule::filters(prior, picture, Quality::Best), input, area);
+        if !matches!(kind, Kind::WhitePhoto { .. }) && shot.noise != Noise::None {
             truth = with_means_of(&noisy, &truth);
         }
         Self { noisy, filtered, truth, field, limits }
     }
+}
+
+fn is_about_right(field: &NoiseField, noisy: &Channels, truth: &Channels) -> bool {
+    let area = noisy.luma.area;
+    let noise =
+        noisy.zip(truth, |noisy, truth| noisy.zip(truth, area, |noisy, truth| noisy - truth)).join().data;
+    let variance = dot(&noise, &noise) / noise.len() as f32;
+    let macroblocks = area.coarsened(MACROBLOCK);
+    let found = macroblocks.places().map(|(x, y)| field.pixel_variance(x, y)).sum::<f32>()
+        / macroblocks.places().count() as f32;
+    found < ABOUT_RIGHT * variance && variance < ABOUT_RIGHT * found
 }
 
 /// The truth, with each of its values shifted as the noise shifts it on average. Clipping and tone curves do

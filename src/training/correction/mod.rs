@@ -7,9 +7,9 @@ mod orientation;
 use super::Simulator;
 use super::descent::{Plan, Task};
 use crate::denoise::denoiser::{TRAINED_WITH, fingerprint};
-use crate::denoise::passes::correction::KIND;
 use crate::denoise::passes::correction::network::{LAST_LAYER, network, outline};
-use crate::denoise::{BUNDLED, NoiseEstimator, PhotoPrior};
+use crate::denoise::passes::correction::{KIND, SPECIALITY};
+use crate::denoise::{BUNDLED, NoiseEstimator, PhotoPrior, Speciality};
 use crate::linalg::Matrix;
 use crate::model_file::{ModelError, ModelFile, Provenance};
 use crate::network::{Outline, Tape};
@@ -17,30 +17,48 @@ use crate::random::{Generator, choose};
 use crop::Crop;
 use example::{Example, Kind};
 
-/// Each kind of example, with its share while training has white noise alone, and its share after that.
-const MIX: [(Kind, [f32; 2]); 6] = [
-    (Kind::White { planes: 1 }, [0.52, 0.22]),
-    (Kind::White { planes: 3 }, [0.48, 0.24]),
-    (Kind::Jpeg, [0.0, 0.1]),
-    (Kind::Camera, [0.0, 0.08]),
-    (Kind::Real, [0.0, 0.12]),
-    (Kind::Any, [0.0, 0.24]),
-];
+/// The kinds of example from which a correction learns.
+fn mix(speciality: Speciality) -> Vec<Share> {
+    let share = |name, kind, share| Share { name, kind, share };
+    let white = |planes| {
+        vec![
+            share("photos", Kind::WhitePhoto { planes }, 0.86),
+            share("clipped scenes", Kind::WhiteScene { planes }, 0.14),
+        ]
+    };
+    match speciality {
+        Speciality::Grey => white(1),
+        Speciality::Colour => white(3),
+        Speciality::General => vec![
+            share("JPEG", Kind::Jpeg, 0.26),
+            share("camera", Kind::Camera, 0.2),
+            share("real", Kind::Real, 0.18),
+            share("any", Kind::Any, 0.36),
+        ],
+    }
+}
+
+struct Share {
+    name: &'static str,
+    kind: Kind,
+    share: f32,
+}
 
 /// What the last network of the best quality learns: the errors of a prior and an estimator.
 pub struct CorrectionTask {
     prior: PhotoPrior,
     estimator: NoiseEstimator,
     trained_with: String,
-    white_steps: usize,
+    speciality: Speciality,
+    mix: Vec<Share>,
 }
 
 impl CorrectionTask {
-    /// The models default to the bundled ones. The first `white_steps` see only white noise of a known sigma.
+    /// The models default to the bundled ones.
     pub fn new(
         prior: Option<ModelFile>,
         estimator: Option<ModelFile>,
-        white_steps: usize,
+        speciality: Speciality,
     ) -> Result<Self, ModelError> {
         let prior = prior.map_or_else(|| ModelFile::from_bytes(BUNDLED[0]), Ok)?;
         let estimator = estimator.map_or_else(|| ModelFile::from_bytes(BUNDLED[1]), Ok)?;
@@ -48,7 +66,8 @@ impl CorrectionTask {
             prior: PhotoPrior::from_file(&prior)?,
             estimator: NoiseEstimator::from_file(&estimator)?,
             trained_with: fingerprint(&prior, &estimator),
-            white_steps,
+            speciality,
+            mix: mix(speciality),
         })
     }
 }
@@ -57,8 +76,11 @@ impl Task for CorrectionTask {
     type Example = Example;
     /// Most of an error is chance, so a pixel that was used more than about four times would be learned by heart.
     const PLAN: Plan =
-        Plan { batch: 12, fresh: 0.72, pool: 1600, rate: 1.2e-3, gradient_clip: 4.0, held_out: 48 };
-    const KINDS: &[&str] = &["grey white", "colour white", "JPEG", "camera", "real", "any"];
+        Plan { batch: 12, fresh: 0.72, pool: 1600, rate: 1.8e-3, gradient_clip: 4.0, held_out: 96 };
+
+    fn kinds(&self) -> Vec<&'static str> {
+        self.mix.iter().map(|share| share.name).collect()
+    }
 
     fn outline(&self) -> Outline {
         outline()
@@ -69,12 +91,12 @@ impl Task for CorrectionTask {
         if layer == LAST_LAYER { 0.0 } else { 0.7 }
     }
 
-    fn choose_kind(&self, step: usize, generator: &mut Generator) -> usize {
-        choose(&MIX.map(|(_, shares)| shares[usize::from(step >= self.white_steps)]), generator)
+    fn choose_kind(&self, generator: &mut Generator) -> usize {
+        choose(&self.mix.iter().map(|share| share.share).collect::<Vec<_>>(), generator)
     }
 
     fn draw(&self, simulator: &Simulator, kind: usize, generator: &mut Generator) -> Example {
-        Example::draw(simulator, MIX[kind].0, &self.prior, &self.estimator, generator)
+        Example::draw(simulator, self.mix[kind].kind, &self.prior, &self.estimator, generator)
     }
 
     fn loss(&self, tape: &mut Tape, example: &Example, generator: &mut Generator) -> (f32, Matrix) {
@@ -86,6 +108,7 @@ impl Task for CorrectionTask {
     fn empty_file(&self, provenance: &Provenance) -> ModelFile {
         let mut file = ModelFile::new(KIND, provenance);
         file.set(TRAINED_WITH, &self.trained_with);
+        file.set(SPECIALITY, self.speciality);
         file
     }
 }

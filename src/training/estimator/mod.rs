@@ -28,8 +28,10 @@ impl Task for EstimatorTask {
     /// The floor tells one picture from another, so a picture that was used often would be learned by heart.
     const PLAN: Plan =
         Plan { batch: 24, fresh: 10.0, pool: 6000, rate: 1.5e-3, gradient_clip: 6.0, held_out: 64 };
-    const KINDS: &[&str] =
-        &["clean", "white", "photons", "random", "lossy", "raw", "smoothed", "finished", "real"];
+
+    fn kinds(&self) -> Vec<&'static str> {
+        vec!["clean", "white", "photons", "random", "lossy", "raw", "smoothed", "finished", "real"]
+    }
 
     fn outline(&self) -> Outline {
         outline()
@@ -40,7 +42,7 @@ impl Task for EstimatorTask {
         if LAST_LAYERS.contains(&layer) { 0.02 } else { 0.7 }
     }
 
-    fn choose_kind(&self, _: usize, generator: &mut Generator) -> usize {
+    fn choose_kind(&self, generator: &mut Generator) -> usize {
         choose(&SHARES.map(|(_, share)| share), generator)
     }
 

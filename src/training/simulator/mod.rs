@@ -95,7 +95,7 @@ impl Simulator {
     }
 
     /// A square of a photo under white noise.
-    pub(super) fn white_shot(
+    pub(super) fn white_photo(
         &self,
         side: usize,
         planes: usize,
@@ -110,6 +110,19 @@ impl Simulator {
         }
         let noisy = noise::white(&truth, sigma / 255.0, generator);
         Shot { noisy, truth, noise: Noise::White, clipped: Some([0.0; 2]) }
+    }
+
+    /// A square of any scene under white noise, as an 8-bit file holds it.
+    pub(super) fn white_scene(
+        &self,
+        side: usize,
+        planes: usize,
+        sigma: f32,
+        generator: &mut Generator,
+    ) -> Shot {
+        let truth = self.photos.scene(extent(side, side), planes, Focus::Crisp, 1.8, generator);
+        let noisy = noise::white(&truth, sigma / 255.0, generator).rounded(255.0);
+        Shot { noisy, truth, noise: Noise::White, clipped: Some([sigma / 255.0; 2]) }
     }
 
     /// A square that was saved once as a JPEG, often a coarse one, and that file's tables.

@@ -69,7 +69,7 @@ fn a_noisy_photo_is_cleaned_inside_a_page_that_stays_as_it_is() {
         assert!(distance(&result.crop(beside), &screenshot.crop(beside)) < 1.0, "{quality:?}");
     }
 
-    let tile = DENOISER.tiles(screenshot.bounds(), screenshot.bounds(), Quality::Fast, None).unwrap()[0];
+    let tile = DENOISER.tiles(screenshot.bounds(), screenshot.bounds(), Quality::Fast, None)[0];
     let levels = DENOISER.noise_levels(&screenshot, tile, &estimate(&screenshot)).unwrap();
     assert!((levels.data[9 * 20 + 9] - 18.0).abs() < 3.0 && levels.data[9 * 20 + 18] < 1.5);
 }
@@ -138,7 +138,7 @@ fn a_plain_area_gives_its_noise_to_the_whole_picture() {
     let noise = measure(plain).unwrap();
     assert!((noise.sigma() - 12.0).abs() < 0.4, "{}", noise.sigma());
 
-    let tile = DENOISER.tiles(photo.bounds(), photo.bounds(), Quality::Fast, None).unwrap()[0];
+    let tile = DENOISER.tiles(photo.bounds(), photo.bounds(), Quality::Fast, None)[0];
     let result = DENOISER.denoise_tile(&photo, tile, &noise, &Settings::default()).unwrap();
     assert!(psnr(&result, &truth) > psnr(&denoise(&photo, Some(12.0), Settings::default()), &truth) - 0.15);
     assert!(measure(Rect { width: 15, ..plain }).is_err());

@@ -77,7 +77,7 @@ fn estimate(image: &Image) -> patchprior::denoise::NoiseModel {
 fn tiled(image: &Image, quality: Quality, side: usize) -> Image {
     let noise = DENOISER.estimate(std::slice::from_ref(image), None).unwrap();
     let mut clean = mapped(image, |_| f32::NAN);
-    for tile in DENOISER.tiles(image.bounds(), image.bounds(), quality, Some(side)).unwrap() {
+    for tile in DENOISER.tiles(image.bounds(), image.bounds(), quality, Some(side)) {
         clean.paste(
             tile.target,
             &DENOISER.denoise_tile(&image.crop(tile.source), tile, &noise, &with(quality)).unwrap(),

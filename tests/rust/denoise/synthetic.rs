@@ -5,6 +5,8 @@ use patchprior::model_file::ModelFile;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use patchprior::denoise::Speciality;
+
 use super::*;
 
 #[test]
@@ -168,7 +170,7 @@ fn a_grey_mixture_can_stand_in_and_other_models_cannot() {
 
 #[test]
 fn a_correction_opens_only_with_the_models_that_it_was_trained_with() {
-    let [prior, estimator, correction] = ["photo", "noise", "correction"].map(|name| {
+    let [prior, estimator, correction] = ["photo", "noise", "correction-grey"].map(|name| {
         std::fs::read(format!("{}/www/models/{name}.safetensors", env!("CARGO_MANIFEST_DIR"))).unwrap()
     });
     let retrained = |bytes: &[u8]| {
@@ -181,10 +183,20 @@ fn a_correction_opens_only_with_the_models_that_it_was_trained_with() {
     assert!(matches!(denoiser.denoise(&photo, Some(10.0), &best), Err(Error::NoCorrection)));
     denoiser.add_correction(&correction).unwrap();
     assert!(denoiser.denoise(&photo, Some(10.0), &best).is_ok());
+    assert!(matches!(denoiser.denoise(&scene(32, 32, 3), Some(10.0), &best), Err(Error::NoCorrection)));
     for (prior, estimator) in [(&retrained(&prior), &estimator), (&prior, &retrained(&estimator))] {
         let added = Denoiser::new(prior, estimator).unwrap().add_correction(&correction);
         assert!(matches!(added, Err(Error::MismatchedModels)));
     }
+}
+
+#[test]
+fn white_noise_and_camera_noise_get_their_own_corrections() {
+    let speciality = |image: Image| DENOISER.estimate(&[image], None).unwrap().speciality();
+    assert_eq!(speciality(noisy(&scene(160, 160, 1), 25.0)), Speciality::Grey);
+    assert_eq!(speciality(noisy(&scene(160, 160, 3), 25.0)), Speciality::Colour);
+    let crop = Rect { x: 700, y: 300, width: 256, height: 256 };
+    assert_eq!(speciality(sample("dandelion-noisy.jpg").crop(crop)), Speciality::General);
 }
 
 #[test]

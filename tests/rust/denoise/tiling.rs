@@ -23,7 +23,7 @@ fn tiles_agree_exactly_where_their_margins_end_inside_the_photo() {
 fn a_photograph_larger_than_the_margins_is_the_same_when_cut_both_ways() {
     let photo = sample("dandelion-noisy.jpg").crop(Rect { x: 700, y: 300, width: 611, height: 587 });
     for quality in [Quality::Fast, Quality::Best] {
-        let inner = DENOISER.tiles(photo.bounds(), photo.bounds(), quality, Some(299)).unwrap()[0].source;
+        let inner = DENOISER.tiles(photo.bounds(), photo.bounds(), quality, Some(299))[0].source;
         assert!(inner.width < photo.width && inner.height < photo.height);
         assert!(tiled(&photo, quality, 299) == tiled(&photo, quality, 1000), "{quality:?}");
     }
@@ -42,7 +42,7 @@ proptest! {
     #[test]
     fn tiles_cover_each_pixel_once_wherever_the_view_is(x in 0..1500_usize, y in 0..700_usize, width in 0..900_usize, height in 0..900_usize) {
         let mut covered = vec![0; 1500 * 700];
-        for tile in DENOISER.tiles(Rect { x: 0, y: 0, width: 1500, height: 700 }, Rect { x, y, width, height }, Quality::Fast, None).unwrap() {
+        for tile in DENOISER.tiles(Rect { x: 0, y: 0, width: 1500, height: 700 }, Rect { x, y, width, height }, Quality::Fast, None) {
             let Rect { x, y, width, height } = tile.target;
             (y..y + height).for_each(|row| covered[row * 1500 + x..][..width].iter_mut().for_each(|count| *count += 1));
         }

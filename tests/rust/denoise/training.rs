@@ -1,5 +1,6 @@
 //! A few steps of each of the denoiser's trainers.
 
+use patchprior::denoise::Speciality;
 use patchprior::model_file::{ModelFile, Provenance};
 use patchprior::training::{CorrectionTask, EstimatorTask, NetworkTraining, Pair, PriorTraining, Simulator};
 
@@ -42,7 +43,9 @@ fn the_estimator_learns() {
 #[test]
 fn the_correction_learns_and_goes_on_from_a_checkpoint_as_if_it_had_never_stopped() {
     let simulator = simulator();
-    let start = |seed| NetworkTraining::new(CorrectionTask::new(None, None, 2).unwrap(), &simulator, seed);
+    let start = |seed| {
+        NetworkTraining::new(CorrectionTask::new(None, None, Speciality::Colour).unwrap(), &simulator, seed)
+    };
     let provenance = Provenance::default();
     let mut unbroken = start(1);
     assert_eq!(unbroken.step(4), 0.0, "it starts as no correction");
@@ -57,7 +60,10 @@ fn the_correction_learns_and_goes_on_from_a_checkpoint_as_if_it_had_never_stoppe
     }
     let file = unbroken.to_file(&provenance);
     assert!(resumed.to_file(&provenance) == file);
-    assert!(start(1).resume(&file).unwrap_err().to_string().contains("a checkpoint is needed"));
+
+    let mut continued = start(1);
+    continued.resume(&file).unwrap();
+    assert!(continued.steps_done() == 0 && continued.step(4) < 0.0, "a finished model gives its weights");
 
     let estimator = include_bytes!("../../../www/models/noise.safetensors");
     assert!(Denoiser::new(PRIOR, estimator).unwrap().add_correction(&file.to_bytes()).is_ok());

@@ -79,7 +79,7 @@ export async function mapNoise(
     options.onProgress?.(pixelsDone / (width * height));
   }
 
-  await shareTiles<Noise>(
+  await shareTiles(
     surface,
     {
       tiles,

@@ -1,7 +1,7 @@
 // The workers that denoise. They stay warm between photos, with the model already parsed.
 
 import { cores } from "#platform";
-import type { Denoiser, Settings } from "#wasm/denoiser";
+import type { Denoiser, Speciality } from "#wasm/denoiser";
 import { script } from "#workers/denoiser";
 import { remember } from "../../common/remember.ts";
 import { hasRelaxedSimd, loadModel } from "../assets.ts";
@@ -13,9 +13,10 @@ import type * as services from "./service.ts";
 const defaultWorkers = 8;
 const mostWorkers = 32;
 
-/** Only the best quality needs the correction, so nothing else waits for its download. */
-const addCorrection = remember(
-  async (denoiser: Remote<Denoiser>) => denoiser.addCorrection(await loadModel("correction")),
+/** Only the best quality needs a correction, and only the one for its noise, so nothing else waits for a download. */
+const correctionsOf = remember(
+  async (denoiser: Remote<Denoiser>) =>
+    remember(async (speciality: Speciality) => denoiser.addCorrection(await loadModel(`correction-${speciality}`))),
   new WeakMap(),
 );
 
@@ -26,11 +27,11 @@ export class Lane {
   readonly #slot = workerSlot<typeof services>(script, hasRelaxedSimd() ? "denoiser-relaxed" : "denoiser");
   readonly #denoisers = new WeakMap<Uint8Array, () => Promise<Remote<Denoiser>>>();
 
-  /** The worker's denoiser for the bytes of a model, by default those of the photo prior. */
-  async denoiser(model?: Uint8Array, quality?: Settings["quality"]): Promise<Remote<Denoiser>> {
-    if (quality === "best") {
-      const [denoiser] = await Promise.all([this.denoiser(model), loadModel("correction")]);
-      await addCorrection(denoiser);
+  /** The worker's denoiser for the bytes of a model, by default the photo prior, with any correction that is named. */
+  async denoiser(model?: Uint8Array, correction?: Speciality): Promise<Remote<Denoiser>> {
+    if (correction) {
+      const denoiser = await this.denoiser(model);
+      await (await correctionsOf(denoiser))(correction);
       return denoiser;
     }
     const [prior, estimator] = await Promise.all([loadModel("photo"), loadModel("noise"), this.#slot()]);

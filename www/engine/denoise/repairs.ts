@@ -28,7 +28,7 @@ const brushwork = ({ width, height, orientation = 1 }: Surface, strokes: Stroke[
 export async function planRepairs(surface: Surface, options: Options): Promise<Repair[]> {
   if (!options.repairs?.length) return [];
   const { quality } = settingsOf(options);
-  const planner = await lanes(1)[0].denoiser(options.model, quality);
+  const planner = await lanes(1)[0].denoiser(options.model);
   const planned = await planner.planRepairs(brushwork(surface, options.repairs), quality);
   return planned.map((repair) => ({ ...repair, key: JSON.stringify(repair.piece) }));
 }

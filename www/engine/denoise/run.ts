@@ -41,13 +41,13 @@ export function denoiseSurface(surface: Surface, options: Options, run: Run): Pr
 
   async function denoiseAll(): Promise<void> {
     if (unfinished.length === 0) return onProgress?.(1);
-    const planner = await lanes(1)[0].denoiser(model, settings.quality);
+    const planner = await lanes(1)[0].denoiser(model);
     const tiles = await planner.tiles(width, height, settings, surface.focus ?? boundsOf(surface), tileSide);
     const toDo = tiles.filter(({ target }) => touches(unfinished, target));
     const targets = toDo.map(({ target }) => boundsWithin(unfinished, target));
     const repairs = run.repairs ?? (await planRepairs(surface, options));
     const team = lanes(options.workers).slice(0, tiles.length);
-    await shareTiles<Noise>(
+    await shareTiles(
       repaired(surface, { repairs, fills, noise, team, model }),
       {
         tiles: await planner.tilesFor(boundsOf(surface), targets, settings.quality),

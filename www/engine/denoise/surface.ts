@@ -1,6 +1,6 @@
 // A picture as the pool sees it, and the sharing out of its tiles.
 
-import type { Denoiser, Rect, Tile } from "#wasm/denoiser";
+import type { Denoiser, Noise, Rect, Tile } from "#wasm/denoiser";
 import { moved, type Remote } from "../workers/connection.ts";
 import type { Options } from "./options.ts";
 import { type Lane, lanes } from "./pool.ts";
@@ -21,7 +21,7 @@ export interface Surface {
   focus?: Rect;
 }
 
-export interface TileWork<Noise> {
+export interface TileWork {
   tiles: Tile[];
   /** The tiles that touch this come before all others. */
   urgent?: Region;
@@ -38,20 +38,21 @@ export const boundsOf = ({ width, height }: Pick<Rect, "width" | "height">): Rec
 });
 
 /** Computes and stores every tile. Nothing more is stored once it is cancelled or a tile has failed. */
-export async function shareTiles<Noise>(
+export async function shareTiles(
   surface: Surface,
-  { tiles, urgent, noise: estimate, compute, store }: TileWork<Noise>,
+  { tiles, urgent, noise: estimate, compute, store }: TileWork,
   { model, quality, workers, signal }: Options,
 ): Promise<void> {
   const team = lanes(workers).slice(0, tiles.length);
   // The others start up while the first one estimates.
-  const [noise] = await Promise.all([estimate(), ...team.map((lane) => lane.denoiser(model, quality))]);
+  const [noise] = await Promise.all([estimate(), ...team.map((lane) => lane.denoiser(model))]);
+  const correction = quality === "best" ? noise.speciality : undefined;
   const queue = new TileQueue(surface, tiles, urgent);
   let failed = false;
   const isStopped = () => failed || signal?.aborted;
 
   async function computeNext(lane: Lane): Promise<[Tile, Float32Array] | undefined> {
-    const denoiser = await lane.denoiser(model, quality);
+    const denoiser = await lane.denoiser(model, correction);
     if (isStopped() || queue.isEmpty) return;
     const [tile, source] = await queue.take();
     const values = compute(denoiser, moved(source), tile, noise);

@@ -37,6 +37,6 @@ export async function openPhoto(
 /** Starts loading the denoiser, so that it is ready when a photo has been decoded. A run reports any failure. */
 export function warmUp(model?: Uint8Array, quality?: Options["quality"]): void {
   lanes(1)[0]
-    .denoiser(model, quality)
+    .denoiser(model, quality === "best" ? "general" : undefined)
     .catch(() => {});
 }

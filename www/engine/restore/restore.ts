@@ -1,5 +1,6 @@
 // `restore`: hidden pixels filled in and a known blur undone, a pass at a time.
 
+import type { Speciality } from "#wasm/denoiser";
 import type { RestorePrior, Restorer } from "#wasm/engine";
 import { remember } from "../../common/remember.ts";
 import { loadModel } from "../assets.ts";
@@ -45,13 +46,11 @@ const sharedWorker = engineSlot();
 
 const restorersIn = remember(
   async (engine: Engine) =>
-    remember(async (isBest: boolean) => {
-      const files = await Promise.all([
-        loadModel("photo"),
-        loadModel("noise"),
-        isBest ? loadModel("correction") : undefined,
-      ]);
-      return engine.services.openRestorer(...files);
+    // The key is the correction for white noise, which the best quality needs beside the general one.
+    remember(async (white?: Speciality) => {
+      const names = ["photo", "noise", ...(white ? [`correction-${white}`, "correction-general"] : [])];
+      const [prior, estimator, ...corrections] = await Promise.all(names.map((name) => loadModel(name)));
+      return engine.services.openRestorer(prior, estimator, corrections);
     }),
   new WeakMap(),
 );
@@ -72,7 +71,8 @@ export async function restore(image: Image, options: RestoreOptions = {}): Promi
   try {
     if (options.blur) await engine.services.checkRestorable(width, height);
     const isBest = quality === "best" && prior === "mixture" && seed === undefined;
-    const restorer = await (await restorersIn(engine))(isBest);
+    const white = image.channels === 1 ? "grey" : "colour";
+    const restorer = await (await restorersIn(engine))(isBest ? white : undefined);
     return await makePasses(await start(restorer), image, options);
   } finally {
     signal?.removeEventListener("abort", stop);

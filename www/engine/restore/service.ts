@@ -4,5 +4,5 @@ import { Restorer } from "#wasm/engine";
 
 export { addBlur, checkRestorable } from "#wasm/engine";
 
-export const openRestorer = (prior: Uint8Array, estimator: Uint8Array, correction?: Uint8Array): Restorer =>
-  new Restorer(prior, estimator, correction);
+export const openRestorer = (prior: Uint8Array, estimator: Uint8Array, corrections: Uint8Array[]): Restorer =>
+  new Restorer(prior, estimator, corrections);

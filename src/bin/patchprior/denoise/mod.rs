@@ -194,7 +194,7 @@ fn denoise_photo(
     let fills =
         pieces.par_iter().map(|piece| Ok(piece.fill(denoiser, &photo.read(piece.source)?, &noise)?));
     let fills = fills.collect::<Result<Vec<Fill>>>()?;
-    let tiles = denoiser.tiles(size, size, settings.quality, None)?;
+    let tiles = denoiser.tiles(size, size, settings.quality, None);
     let photo = RwLock::new(photo);
     bar.set_length(tiles.len() as u64);
     tiles.into_par_iter().try_for_each(|tile| {

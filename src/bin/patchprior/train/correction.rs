@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use patchprior::denoise::Speciality;
 use patchprior::training::CorrectionTask;
 
 use super::network::{self, read_model};
@@ -19,14 +20,14 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     estimator: Option<PathBuf>,
     /// Updates of the network, each on twelve crops
-    #[arg(long, default_value_t = 28_000)]
+    #[arg(long, default_value_t = 30_000)]
     steps: usize,
-    /// How many of the first updates see only white noise
-    #[arg(long, value_name = "STEPS", default_value_t = 10_000)]
-    white_steps: usize,
+    /// The pictures that it is for
+    #[arg(long = "for", value_name = "PICTURES", default_value = "general")]
+    speciality: Speciality,
 }
 
-pub fn run(Options { network, prior, estimator, steps, white_steps }: Options) -> Result<()> {
+pub fn run(Options { network, prior, estimator, steps, speciality }: Options) -> Result<()> {
     let [prior, estimator] = [prior, estimator].map(|path| path.as_deref().map(read_model).transpose());
-    network.train(CorrectionTask::new(prior?, estimator?, white_steps)?, steps)
+    network.train(CorrectionTask::new(prior?, estimator?, speciality)?, steps)
 }

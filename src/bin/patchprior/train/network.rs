@@ -13,7 +13,7 @@ use crate::images::{self, Channels};
 use crate::{output, progress};
 
 /// A run reports its scores and writes a checkpoint after every so many steps.
-const REPORT_STEPS: usize = 1000;
+const REPORT_STEPS: usize = 2000;
 
 #[derive(Args)]
 pub struct Options {
@@ -31,7 +31,7 @@ pub struct Options {
     /// A folder of other clean photos, on which the network is scored as it learns [default: the training photos]
     #[arg(long, value_name = "FOLDER")]
     held_out: Option<PathBuf>,
-    /// Go on from this checkpoint. With the same images and options, the result is that of an unbroken run
+    /// Start from the weights of this model, or go on from this checkpoint to exactly the result of an unbroken run
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
 }
@@ -43,6 +43,7 @@ impl Options {
         let pairs = pairs.transpose()?.unwrap_or_default();
         let simulator =
             Simulator::new(&self.common.colour_photos(&self.also, Simulator::LEAST_SIDE)?, &pairs);
+        let kinds = task.kinds();
         let mut training = NetworkTraining::new(task, &simulator, self.common.seed);
         if let Some(path) = &self.from {
             training
@@ -65,7 +66,7 @@ impl Options {
             losses.push(training.step(steps));
             if step.is_multiple_of(REPORT_STEPS) || step == steps {
                 let loss = losses.iter().sum::<f32>() / losses.len() as f32;
-                let scores = T::KINDS.iter().zip(training.score(&held_out));
+                let scores = kinds.iter().zip(training.score(&held_out));
                 let scores: Vec<_> = scores.map(|(kind, score)| format!("{kind} {score:.3}")).collect();
                 progress::log(
                     &bar,

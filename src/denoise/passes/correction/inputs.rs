@@ -58,70 +58,90 @@ impl Noise {
             compression: compression.map_or(0.0, |bands| spectrum::mean(bands) / luma),
         }
     }
-}
 
-/// The root mean square of the luma and of the chroma that were removed around each position.
-pub struct Units([Plane; 2]);
-
-impl Units {
-    /// Where the output that corrects a pixel lies among all the outputs, and its unit.
+    /// The inputs after those of the pixels, for the position (x, y) in this block.
     #[inline]
-    pub fn output_for(&self, x: i32, y: i32, channel: usize) -> (usize, f32) {
-        let units = &self.0[kind_of(channel)];
-        let position = units.offset(x >> 1, y >> 1);
-        (position * OUTPUTS + 4 * channel + (2 * (y & 1) + (x & 1)) as usize, units.data[position])
+    fn inputs(&self, x: i32, y: i32, brightness: f32) -> [f32; INPUTS - PIXEL_INPUTS] {
+        let side = |place: i32| if place & 2 == 0 { self.compression } else { -self.compression };
+        let [a, b, c, d, e] = self.traits;
+        [a, b, c, d, e, (2.0 * brightness - 1.0).clamp(-1.0, 1.0), side(x), side(y)]
     }
 }
 
-/// The inputs, with a row for each of the `positions`, and the units of the outputs.
-pub fn gather(input: Input, filtered: &Channels, positions: Area) -> (Matrix, Units) {
-    let (pixels, width) = (positions.grown(1).doubled(), positions.width());
-    let mut inputs = Matrix::zeros(width * positions.height(), INPUTS);
-    let mut units = [(); 2].map(|()| Plane::zeros(positions));
-    let blocks = Grid::from_fn(positions.coarsened(4), |x, y| Noise::new(input, x, y));
+/// A picture as the correction sees it, over some positions.
+pub struct View {
+    channels: Vec<Channel>,
+    blocks: Grid<Noise>,
+    /// The root mean square of the luma and of the chroma that were removed around each position.
+    units: [Plane; 2],
+}
 
-    for (channel, (noisy, filtered)) in input.noisy.planes().zip(filtered.planes()).enumerate() {
-        let kind = kind_of(channel);
-        let filtered = filtered.over(pixels);
-        let removed = noisy.over(pixels).zip(&filtered, pixels, |noisy, filtered| noisy - filtered);
-        let means = local_means(&filtered);
-        let energies = local_means(&removed.zip(&removed, pixels, |a, b| a * b));
-        add_scaled(&mut units[kind].data, if kind == LUMA { 1.0 } else { 0.5 }, &energies.data);
+struct Channel {
+    filtered: Plane,
+    removed: Plane,
+    /// Of the filtered pixels around each position.
+    means: Plane,
+}
 
-        for (y, line) in (positions.top..).zip(inputs.data_mut().chunks_exact_mut(width * INPUTS)) {
-            let [upper, lower, upper_removed, lower_removed] =
-                [(&filtered, 0), (&filtered, 1), (&removed, 0), (&removed, 1)]
-                    .map(|(plane, down)| plane.row(2 * y + down, positions.doubled()).as_chunks::<2>().0);
-            for (at, (row, &mean)) in
-                line.as_chunks_mut::<INPUTS>().0.iter_mut().zip(means.row(y, positions)).enumerate()
-            {
-                let x = positions.left + at as i32;
-                let noise = blocks.at(x >> 2, y >> 2);
-                let detail = cast::<_, f32x4>([upper[at], lower[at]]) - mean;
-                let removed = cast::<_, f32x4>([upper_removed[at], lower_removed[at]]);
-                let precision = noise.precisions[kind];
-                row.as_chunks_mut::<8>().0[channel] =
-                    cast([soften(detail * precision), soften(removed * precision)]);
-                if channel == 0 {
-                    let half =
-                        |place: i32| if place & 2 == 0 { noise.compression } else { -noise.compression };
-                    let [a, b, c, d, e] = noise.traits;
-                    row[PIXEL_INPUTS..].copy_from_slice(&[
-                        a,
-                        b,
-                        c,
-                        d,
-                        e,
-                        (2.0 * mean - 1.0).clamp(-1.0, 1.0),
-                        half(x),
-                        half(y),
-                    ]);
+impl View {
+    pub fn new(input: Input, filtered: &Channels, positions: Area) -> Self {
+        let pixels = positions.grown(1).doubled();
+        let mut units = [(); 2].map(|()| Plane::zeros(positions));
+        let mut channels = Vec::new();
+        for (noisy, filtered) in input.noisy.planes().zip(filtered.planes()) {
+            let filtered = filtered.over(pixels);
+            let removed = noisy.over(pixels).zip(&filtered, pixels, |noisy, filtered| noisy - filtered);
+            let energies = local_means(&removed.zip(&removed, pixels, |a, b| a * b));
+            let kind = kind_of(channels.len());
+            add_scaled(&mut units[kind].data, if kind == LUMA { 1.0 } else { 0.5 }, &energies.data);
+            channels.push(Channel { means: local_means(&filtered), filtered, removed });
+        }
+        units.iter_mut().flat_map(|unit| &mut unit.data).for_each(|unit| *unit = unit.sqrt());
+        Self {
+            channels,
+            blocks: Grid::from_fn(positions.coarsened(4), |x, y| Noise::new(input, x, y)),
+            units,
+        }
+    }
+
+    /// The network's inputs, with a row for each of the `positions`.
+    pub fn inputs(&self, positions: Area) -> Matrix {
+        let mut inputs = Matrix::zeros(positions.width() * positions.height(), INPUTS);
+        let lines = inputs.data_mut().as_chunks_mut::<INPUTS>().0.chunks_exact_mut(positions.width());
+        for (y, line) in (positions.top..).zip(lines) {
+            for (channel, Channel { filtered, removed, means }) in self.channels.iter().enumerate() {
+                let [upper, lower, upper_removed, lower_removed] =
+                    [(filtered, 0), (filtered, 1), (removed, 0), (removed, 1)]
+                        .map(|(plane, down)| plane.row(2 * y + down, positions.doubled()).as_chunks::<2>().0);
+                for (at, (row, &mean)) in line.iter_mut().zip(means.row(y, positions)).enumerate() {
+                    let x = positions.left + at as i32;
+                    let noise = self.blocks.at(x >> 2, y >> 2);
+                    let detail = cast::<_, f32x4>([upper[at], lower[at]]) - mean;
+                    let removed = cast::<_, f32x4>([upper_removed[at], lower_removed[at]]);
+                    let precision = noise.precisions[kind_of(channel)];
+                    let eights = row.as_chunks_mut::<8>().0;
+                    eights[channel] = cast([soften(detail * precision), soften(removed * precision)]);
+                    if channel == 0 {
+                        eights[PIXEL_INPUTS / 8] = noise.inputs(x, y, mean);
+                    }
                 }
             }
         }
+        inputs
     }
-    units.iter_mut().flat_map(|unit| &mut unit.data).for_each(|unit| *unit = unit.sqrt());
-    (inputs, Units(units))
+
+    /// The unit of the output that corrects a pixel.
+    #[inline]
+    pub fn unit(&self, x: i32, y: i32, channel: usize) -> f32 {
+        let units = &self.units[kind_of(channel)];
+        units.data[units.offset(x >> 1, y >> 1)]
+    }
+}
+
+/// Where the output that corrects a pixel lies among those of all the `positions`.
+#[inline]
+pub fn output_for(positions: Area, x: i32, y: i32, channel: usize) -> usize {
+    positions.offset(x >> 1, y >> 1) * OUTPUTS + 4 * channel + (2 * (y & 1) + (x & 1)) as usize
 }
 
 fn kind_of(channel: usize) -> usize {

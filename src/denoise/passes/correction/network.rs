@@ -23,8 +23,7 @@ pub const LAST_LAYER: &str = "output";
 pub fn network<E: Evaluator>(run: &mut E, inputs: Matrix, width: usize) -> E::Value {
     let mut responses = run.input(inputs);
     responses = run.linear(Linear::convolution("filters", HALF_CHANNELS, Fine, width), &responses);
-    let mut half = block(run, "before.0", HALF_CHANNELS, width, &responses);
-    half = block(run, "before.1", HALF_CHANNELS, width, &half);
+    let mut half = block(run, "before", HALF_CHANNELS, width, &responses);
 
     let mut quarter = run.apply(PixelUnshuffle { width }, [&half]);
     quarter = run.linear(Linear::dense("down", QUARTER_CHANNELS, Coarse), &quarter);
@@ -36,8 +35,7 @@ pub fn network<E: Evaluator>(run: &mut E, inputs: Matrix, width: usize) -> E::Va
     half = run.add(&quarter, &half);
     drop(quarter);
 
-    half = block(run, "after.0", HALF_CHANNELS, width, &half);
-    half = block(run, "after.1", HALF_CHANNELS, width, &half);
+    half = block(run, "after", HALF_CHANNELS, width, &half);
     half = run.apply(Multiply, [&half, &responses]);
     run.linear(Linear::convolution(LAST_LAYER, OUTPUTS, Coarse, width), &half)
 }
@@ -53,7 +51,8 @@ fn block<E: Evaluator>(run: &mut E, name: &str, channels: usize, width: usize, m
 }
 
 pub fn outline() -> Outline {
-    let (mut outline, side) = (Outline::default(), ALIGNMENT as usize);
+    let mut outline = Outline::default();
+    let side = ALIGNMENT as usize;
     network(&mut outline, Matrix::zeros(side * side, INPUTS), side);
     outline
 }

@@ -6,9 +6,9 @@
 use wide::bytemuck::{cast, cast_ref, cast_slice_mut};
 use wide::{f32x4, i32x4};
 
-use super::LumaMixture;
 use super::mixture::{BandShares, Basis, band_shares, mirror};
 use super::noisy::{NoisyFamily, Ranking};
+use super::{LumaMixture, diagonal};
 use crate::denoise::dct::{self, Block};
 use crate::denoise::noise::spectrum::{self, Bands};
 use crate::denoise::passes::odds::{NEGLIGIBLE, odds, smallest};
@@ -18,6 +18,8 @@ use crate::kernel::{Kernel, UNIT, pack};
 #[derive(Clone, Default)]
 pub struct Candidate {
     pub family: usize,
+    /// -2 log probability under the family's diagonal.
+    pub diagonal_cost: f32,
     noisy: NoisyFamily,
     /// The patch along the eigenvectors, for each mirror image.
     coordinates: [[f32x4; 4]; 16],
@@ -27,6 +29,7 @@ pub struct Candidate {
 
 pub struct PatchFilter<'a> {
     mixture: &'a LumaMixture,
+    shape: Option<&'a Block>,
     /// Of each family, if the noise has a shape.
     band_shares: Vec<BandShares>,
     costs: Vec<[f32x4; 4]>,
@@ -34,13 +37,14 @@ pub struct PatchFilter<'a> {
 }
 
 impl<'a> PatchFilter<'a> {
-    pub fn new(mixture: &'a LumaMixture, shortlist: usize, shape: Option<&Block>) -> Self {
+    pub fn new(mixture: &'a LumaMixture, shortlist: usize, shape: Option<&'a Block>) -> Self {
         let shaped =
             |shape| mixture.families.iter().map(|family| band_shares(&family.eigenvectors, shape)).collect();
         let count = mixture.families.len();
         let costs = vec![[f32x4::ZERO; 4]; count.div_ceil(16)];
         Self {
             mixture,
+            shape,
             band_shares: shape.map_or(Vec::new(), shaped),
             costs,
             candidates: vec![Candidate::default(); shortlist.min(count)],
@@ -48,10 +52,15 @@ impl<'a> PatchFilter<'a> {
     }
 
     /// Fills the shortlist for a patch without DC, with each member's odds against the likeliest.
-    /// Returns the size of one step of the integers that stood for the patch.
-    #[inline(always)]
-    pub fn weigh(&mut self, kernel: Kernel, patch: &Block, noise: Bands, ranking: &Ranking) -> f32 {
+    #[cfg(feature = "train")]
+    pub fn weigh(&mut self, kernel: Kernel, patch: &Block, noise: Bands, ranking: &Ranking) {
         self.shortlist(kernel, patch, ranking);
+        self.score(kernel, patch, noise);
+    }
+
+    /// Finds the odds of the shortlist's members. Returns the size of one step of the integers that stood for the patch.
+    #[inline(always)]
+    fn score(&mut self, kernel: Kernel, patch: &Block, noise: Bands) -> f32 {
         let [a, b, c, d, e, f, ..] = noise.to_array();
         let noise = [a, b, c, d, e, f].map(f32x4::splat);
 
@@ -88,7 +97,11 @@ impl<'a> PatchFilter<'a> {
         noise: Bands,
         ranking: &Ranking,
     ) -> (Block, f32) {
-        let step = self.weigh(kernel, patch, noise, ranking);
+        self.shortlist(kernel, patch, ranking);
+        if let Some(found) = diagonal::noise_in(self.mixture, &self.candidates, patch, noise, self.shape) {
+            return found;
+        }
+        let step = self.score(kernel, patch, noise);
         let total: f32 = self
             .candidates
             .iter()
@@ -115,23 +128,27 @@ impl<'a> PatchFilter<'a> {
     /// Fills the shortlist with the families whose diagonals explain the patch best.
     #[inline(always)]
     fn shortlist(&mut self, kernel: Kernel, patch: &Block, ranking: &Ranking) {
-        ranking.costs(kernel, patch, patch, &mut self.costs);
+        let sets =
+            self.mixture.plausible_sets(dct::inner(patch, patch)).max(self.candidates.len().div_ceil(16));
+        let costs = &mut self.costs[..sets];
+        ranking.costs(kernel, patch, patch, costs);
 
         // A cost carries its family's number in its low bits, so that a plain minimum finds both.
         const NUMBER: i32 = LumaMixture::MOST_FAMILIES as i32 - 1;
         let mut numbers = i32x4::from_array([0, 1, 2, 3]);
-        for cost in self.costs.as_flattened_mut() {
+        for cost in costs.as_flattened_mut() {
             *cost = cast(cast::<_, i32x4>(*cost) & i32x4::splat(!NUMBER) | numbers);
             numbers += i32x4::splat(4);
         }
         for candidate in &mut self.candidates {
             let mut least = [f32x4::splat(f32::MAX); 4];
-            for costs in &self.costs {
+            for costs in &*costs {
                 least.iter_mut().zip(costs).for_each(|(least, &cost)| *least = least.fast_min(cost));
             }
             let least = smallest(least[0].fast_min(least[1]).fast_min(least[2].fast_min(least[3])));
             candidate.family = ((least.to_bits() as i32 & NUMBER) as usize).min(self.mixture.bases.len() - 1);
-            cast_slice_mut(&mut self.costs)[candidate.family] = f32::MAX;
+            candidate.diagonal_cost = least;
+            cast_slice_mut(costs)[candidate.family] = f32::MAX;
         }
     }
 }

@@ -16,6 +16,8 @@ use crate::linalg::{Eigen, Matrix, dot};
 
 /// The members of a family.
 pub const MIRRORS: usize = 4;
+/// A family with this many times a patch's energy is never among the likeliest.
+const IMPLAUSIBLE: f32 = 4.0;
 
 /// Turns a sum's four parts, one for each parity class, into that sum for each mirror image.
 /// The matrix is symmetric, so it also gathers mirror images into classes.
@@ -44,6 +46,11 @@ impl Family {
             if rank < SIZE - 1 && coefficient > 0 { vectors[(rank, coefficient - 1)] } else { 0.0 }
         });
         Self { weight, eigenvalues, eigenvectors }
+    }
+
+    /// The expected sum of a patch's squared coefficients.
+    fn energy(&self) -> f32 {
+        self.eigenvalues.iter().sum()
     }
 }
 
@@ -101,6 +108,8 @@ impl Basis {
 pub struct LumaMixture {
     pub families: Vec<Family>,
     pub(super) bases: Vec<Basis>,
+    /// For every sixteen families, the least of their energies.
+    least_energies: Vec<f32>,
 }
 
 impl LumaMixture {
@@ -109,7 +118,26 @@ impl LumaMixture {
 
     pub fn new(families: Vec<Family>) -> Self {
         assert!((1..=Self::MOST_FAMILIES).contains(&families.len()));
-        Self { bases: families.iter().map(Basis::new).collect(), families }
+        let least_energies =
+            families.chunks(16).map(|set| set.iter().map(Family::energy).fold(f32::MAX, f32::min)).collect();
+        Self { bases: families.iter().map(Basis::new).collect(), least_energies, families }
+    }
+
+    /// With the families in rising order of energy, so that the search for a faint patch can stop early.
+    pub fn sorted(families: Vec<Family>) -> Self {
+        let mut order: Vec<u64> = families
+            .iter()
+            .zip(0..)
+            .map(|(family, index)| u64::from(family.energy().to_bits()) << 32 | index)
+            .collect();
+        order.sort_unstable();
+        Self::new(order.into_iter().map(|key| families[key as u32 as usize].clone()).collect())
+    }
+
+    /// How many sets of sixteen families, from the first, hold all that could explain a patch of this energy.
+    #[inline]
+    pub(super) fn plausible_sets(&self, energy: f32) -> usize {
+        self.least_energies.iter().rposition(|&least| least < IMPLAUSIBLE * energy).map_or(1, |last| last + 1)
     }
 
     /// The variance of each cosine coefficient in a family.

@@ -1,5 +1,6 @@
 //! The posterior mean of each patch of brightness under the mixture, averaged where patches overlap.
 
+mod diagonal;
 mod filter;
 mod mixture;
 mod noisy;
@@ -60,7 +61,7 @@ impl Pass for Luma<'_> {
                         overlap.add_clean(x, y);
                         continue;
                     };
-                    if plain.passes(&dct::product(&patch, &patch), noise) {
+                    if plain.passes(&dct::product(&patch, &patch), noise, plain::TOLERANCE) {
                         overlap.add(x, y, &[patch], 1.0 / plain::posterior_variance(noise).sqrt());
                         continue;
                     }
