@@ -66,7 +66,8 @@ impl PhotoPrior {
 }
 
 fn read_luma(file: &ModelFile) -> Result<LumaMixture, ModelError> {
-    let (weights, values) = (file.vector("luma.weights")?, file.matrix("luma.eigenvalues")?);
+    let weights = file.vector("luma.weights")?;
+    let values = file.matrix("luma.eigenvalues")?;
     let (shape, vectors) = file.tensor::<3>("luma.eigenvectors")?;
     let count = weights.len();
     let fits = count <= LumaMixture::MOST_FAMILIES
@@ -100,8 +101,10 @@ fn orthonormal(mut vectors: Vec<f32>) -> Matrix {
 }
 
 fn read_chroma(file: &ModelFile) -> Result<[Component; COMPONENTS], ModelError> {
-    let (weights, shading) = (file.vector("chroma.weights")?, file.vector("chroma.shading")?);
-    let (slopes, variances) = (file.vector("chroma.slope_variances")?, file.matrix("chroma.variances")?);
+    let weights = file.vector("chroma.weights")?;
+    let shading = file.vector("chroma.shading")?;
+    let slopes = file.vector("chroma.slope_variances")?;
+    let variances = file.matrix("chroma.variances")?;
     let fits = [weights.len(), shading.len(), slopes.len(), variances.rows()] == [COMPONENTS; 4]
         && variances.columns() == SIZE;
     ModelError::unless(fits, "its chroma tensors do not match")?;

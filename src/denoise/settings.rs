@@ -13,7 +13,7 @@ pub enum Quality {
     /// One pass of the mixture at each scale.
     #[default]
     Fast,
-    /// Also the learned correction.
+    /// Also the learned correction and, for a grey picture, groups of similar patches.
     Best,
 }
 

@@ -58,7 +58,9 @@ pub fn by_inputs(transposed: &Prepared, layer: &Linear, map: &Matrix, gradient: 
 /// of every band. Moving the window by one position then moves by whole words.
 pub fn by_weights(layer: &Linear, map: &Matrix, gradient: &Matrix) -> Matrix {
     let rounding = layer.precision.rounding();
-    let (packing, side, channels) = (rounding.packing, layer.side(), map.columns());
+    let packing = rounding.packing;
+    let side = layer.side();
+    let channels = map.columns();
     let width = layer.width.unwrap_or(1);
     let band_lines = (map.rows() / width).div_ceil(parts(packing));
     let band = band_lines * width;

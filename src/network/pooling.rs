@@ -100,7 +100,8 @@ pub struct Neighbours {
 
 impl Layer<1> for Neighbours {
     fn forward(&self, [map]: [&Matrix; 1]) -> Matrix {
-        let (mut sums, channels) = (Vec::with_capacity(map.data().len()), map.columns());
+        let mut sums = Vec::with_capacity(map.data().len());
+        let channels = map.columns();
         for &(width, height) in &self.grids {
             let grid = &map.data()[sums.len()..][..width * height * channels];
             for line in with_neighbours(grid, width * channels).chunks(width * channels) {
@@ -118,7 +119,8 @@ impl Layer<1> for Neighbours {
 
 /// Each value plus those that lie `step` before and after it.
 fn with_neighbours(values: &[f32], step: usize) -> Vec<f32> {
-    let (mut sums, overlap) = (values.to_vec(), values.len() - step);
+    let mut sums = values.to_vec();
+    let overlap = values.len() - step;
     add_scaled(&mut sums[step..], 1.0, &values[..overlap]);
     add_scaled(&mut sums[..overlap], 1.0, &values[step..]);
     sums

@@ -106,7 +106,8 @@ impl Weights {
         words: usize,
         row_of: impl Fn(usize, usize) -> usize,
     ) -> Self {
-        let (packing, levels) = (precision.rounding().packing, precision.weight_levels());
+        let packing = precision.rounding().packing;
+        let levels = precision.weight_levels();
         at_full_width(
             #[inline(always)]
             |_| {

@@ -15,7 +15,8 @@ pub struct PixelShuffle {
 
 impl Layer<1> for PixelUnshuffle {
     fn forward(&self, [map]: [&Matrix; 1]) -> Matrix {
-        let (mut coarser, pair) = (Vec::with_capacity(map.data().len()), 2 * map.columns());
+        let mut coarser = Vec::with_capacity(map.data().len());
+        let pair = 2 * map.columns();
         for lines in map.data().chunks_exact(self.width * pair) {
             let (upper, lower) = lines.split_at(lines.len() / 2);
             for (upper, lower) in upper.chunks_exact(pair).zip(lower.chunks_exact(pair)) {
@@ -34,7 +35,8 @@ impl Layer<1> for PixelUnshuffle {
 
 impl Layer<1> for PixelShuffle {
     fn forward(&self, [map]: [&Matrix; 1]) -> Matrix {
-        let (mut finer, pair) = (Vec::with_capacity(map.data().len()), map.columns() / 2);
+        let mut finer = Vec::with_capacity(map.data().len());
+        let pair = map.columns() / 2;
         for line in map.data().chunks_exact(self.width * pair) {
             for half in [0, pair] {
                 line.chunks_exact(2 * pair)

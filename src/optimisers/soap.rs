@@ -45,7 +45,8 @@ impl Soap {
         let interval = (step / 8).next_power_of_two().clamp(SHORTEST_REFRESH, LONGEST_REFRESH);
         // Rotating the other dimensions leaves a dimension's scatter as it is, so it can be found on the way.
         let rotated = for_each_dimension(gradient, self.axes.len(), |dimension, values| {
-            let (scatter, axes) = (&mut self.scatters[dimension], &mut self.axes[dimension]);
+            let scatter = &mut self.scatters[dimension];
+            let axes = &mut self.axes[dimension];
             let unfolded = unfold(values, axes.rows());
             *scatter = scatter.zip_map(&unfolded.times(unfolded.transposed()), remember(SQUARE_MEMORY));
             if step.is_multiple_of(interval) {
@@ -93,7 +94,8 @@ mod tests {
     #[test]
     fn it_finds_the_bottom_of_a_narrow_valley() {
         let generator = &mut seeded(1);
-        let (mixing, target) = (normal_matrix(6, 6, generator), normal_matrix(6, 4, generator));
+        let mixing = normal_matrix(6, 6, generator);
+        let target = normal_matrix(6, 4, generator);
         let curvature = mixing.transposed().times(&mixing).plus_diagonal(0.01);
         let (mut soap, mut weights) = (Soap::new(&[2, 3, 4]), Matrix::zeros(6, 4));
         for step in 0..1000 {

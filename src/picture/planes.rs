@@ -136,7 +136,8 @@ pub fn gaussian_taps(deviation: f32, radius: i32) -> Vec<f32> {
 
 /// With a kernel that is a row times a column, both of one odd length.
 pub fn convolve(plane: &Plane, across: &[f32], down: &[f32]) -> Plane {
-    let (area, radius) = (plane.area, across.len() as i32 / 2);
+    let area = plane.area;
+    let radius = across.len() as i32 / 2;
     let padded = plane.over(area.grown(radius));
     let mut line = vec![0.0; padded.area.width()];
     Plane::from_rows(area, |y, data| {
@@ -185,7 +186,9 @@ fn resize_down(plane: &Plane, zoom: f32, kernel: Kernel, height: usize) -> Plane
     // Shrinking widens every kernel but the crudest.
     let narrowing = if kernel == Kernel::Nearest { 1.0 } else { zoom.min(1.0) };
     Plane::from_rows(extent(plane.area.width(), height), |y, data| {
-        let (centre, start, mut total) = ((y as f32 + 0.5) / zoom - 0.5, data.len(), 0.0);
+        let centre = (y as f32 + 0.5) / zoom - 0.5;
+        let start = data.len();
+        let mut total = 0.0;
         data.resize(start + plane.area.width(), 0.0);
         for row in (centre - 3.0 / narrowing) as i32..=(centre + 3.0 / narrowing) as i32 {
             let weight = kernel.weight((row as f32 - centre) * narrowing);

@@ -39,7 +39,8 @@ pub fn merge(fine: &Plane, coarse: &Plane, area: Area) -> Plane {
         data.extend(windows.flat_map(|&[a, b, c, d, e]| [blend([a, b, c, d]), blend([e, d, c, b])]));
     });
     Plane::from_rows(area, |y, data| {
-        let (middle, outwards) = (y >> 1, if y & 1 == 0 { -1 } else { 1 });
+        let middle = y >> 1;
+        let outwards = if y & 1 == 0 { -1 } else { 1 };
         let [a, b, c, d] = [2, 1, 0, -1].map(|step| wide.row(middle + step * outwards, area));
         let fine = fine.row(y, area);
         data.extend((0..area.width()).map(|x| fine[x] + blend([a[x], b[x], c[x], d[x]])));

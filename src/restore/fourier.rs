@@ -100,7 +100,8 @@ impl Fourier {
 
     pub fn forward(&self, pixels: &[f32]) -> Complex {
         // The right half of the picture goes through the first transform as the imaginary part of the left.
-        let (half, kept) = (self.across.len() / 2, self.kept());
+        let half = self.across.len() / 2;
+        let kept = self.kept();
         let side = |first: usize| pixels.chunks(half).skip(first).step_by(2).collect::<Vec<_>>().concat();
         let packed = transform(Complex { real: side(0), imaginary: side(1) }, &self.down);
 
@@ -115,7 +116,8 @@ impl Fourier {
     }
 
     pub fn inverse(&self, spectrum: Complex) -> Vec<f32> {
-        let (half, height) = (self.across.len() / 2, self.down.len());
+        let half = self.across.len() / 2;
+        let height = self.down.len();
         let Complex { real, imaginary } = transform(spectrum.swapped(), &self.across).swapped();
         let mut packed = Complex::zeros(half * height);
         let scale = 0.5 / (half * height) as f32;
@@ -135,7 +137,9 @@ impl Fourier {
     /// Where a packed column has a frequency and its negative, and where its two real columns have that one.
     #[inline(always)]
     fn for_each_pair(&self, mut visit: impl FnMut([usize; 2], [usize; 2])) {
-        let (half, height, kept) = (self.across.len() / 2, self.down.len(), self.kept());
+        let half = self.across.len() / 2;
+        let height = self.down.len();
+        let kept = self.kept();
         for row in 0..kept {
             let (plus, minus) = (row * half, (height - row) % height * half);
             (0..half).for_each(|x| visit([plus + x, minus + x], [x * kept + row, (half + x) * kept + row]));

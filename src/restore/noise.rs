@@ -4,7 +4,9 @@ use super::{Error, Mask, Options};
 use crate::Image;
 use crate::denoise::noise::compression;
 use crate::denoise::{Denoiser, NoiseModel, survey};
+use crate::picture::channels::Channels;
 use crate::picture::plane::Area;
+use crate::picture::scales::halve;
 
 /// A sharp picture's own finest detail can pass for this much noise, so with no blur a lower level is left in.
 const LEAST_REMOVED: f32 = 4.5;
@@ -74,17 +76,7 @@ fn interpolated(window: &Image) -> Image {
 
 /// The means of 2x2 squares. One with a hidden pixel is hidden.
 fn halved(window: &Image) -> Image {
-    let bounds = Area::from(window.bounds());
-    let half = bounds.halved();
-    let mut data = Vec::with_capacity(half.width() * half.height() * window.channels);
-    for (x, y) in half.places() {
-        let square = Area::square(2 * x, 2 * y, 2).within(bounds);
-        let count = (square.width() * square.height()) as f32;
-        data.extend(
-            (0..window.channels).map(|channel| values_in(window, square, channel).sum::<f32>() / count),
-        );
-    }
-    Image { data, width: half.width(), height: half.height(), channels: window.channels }
+    Channels::split_with(window, window.bounds().into(), |value| value).map(halve).join()
 }
 
 fn values_in(image: &Image, area: Area, channel: usize) -> impl Iterator<Item = f32> {

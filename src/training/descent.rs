@@ -91,7 +91,8 @@ pub struct NetworkTraining<'a, T: Task> {
 impl<'a, T: Task> NetworkTraining<'a, T> {
     /// Starts from random weights.
     pub fn new(task: T, simulator: &'a Simulator, seed: u64) -> Self {
-        let (outline, generator) = (task.outline(), &mut seeded(seed));
+        let outline = task.outline();
+        let generator = &mut seeded(seed);
         let random_weights = |shape: &Shape| {
             let deviation = task.initial_gain(&shape.layer.name) / (shape.fan_in() as f32).sqrt();
             Matrix::from_fn(shape.rows(), shape.layer.outputs, |_, _| deviation * normal(generator))
@@ -132,19 +133,19 @@ impl<'a, T: Task> NetworkTraining<'a, T> {
             let (loss, by_outputs) = self.task.loss(&mut tape, example, generator);
             let gradients = tape.gradients(by_outputs);
             let length = gradients.iter().map(|matrix| dot(matrix.data(), matrix.data())).sum::<f32>().sqrt();
-            Lesson { loss, gradients, length }
+            ExampleGradient { loss, gradients, length }
         });
-        let mut lengths: Vec<f32> = results.iter().map(|lesson| lesson.length).collect();
+        let mut lengths: Vec<f32> = results.iter().map(|example| example.length).collect();
         lengths.sort_by(f32::total_cmp);
         let longest = gradient_clip * lengths[batch / 2] + f32::MIN_POSITIVE;
 
-        let warmth = (self.steps_done + 1) as f32 / WARM_UP.min(steps.div_ceil(10)) as f32;
+        let warm_up = (self.steps_done + 1) as f32 / WARM_UP.min(steps.div_ceil(10)) as f32;
         let left = 1.0 - self.steps_done as f32 / steps as f32;
-        let rate = rate * warmth.min(left / COOL_DOWN).clamp(0.0, 1.0);
+        let rate = rate * warm_up.min(left / COOL_DOWN).clamp(0.0, 1.0);
         self.weights = parallel::map(self.weights.len(), |index| {
             let weights = &self.weights[index];
             let mut sum = Matrix::zeros(weights.rows(), weights.columns());
-            for Lesson { gradients, length, .. } in &results {
+            for ExampleGradient { gradients, length, .. } in &results {
                 add_scaled(sum.data_mut(), 1.0 / length.max(longest), gradients[index].data());
             }
             let mut optimiser = self.optimisers[index].lock().expect("no thread has panicked");
@@ -152,7 +153,7 @@ impl<'a, T: Task> NetworkTraining<'a, T> {
             weights.zip_map(&uphill, |weight, uphill| weight - rate * (uphill + WEIGHT_DECAY * weight))
         });
         self.steps_done += 1;
-        results.iter().map(|lesson| lesson.loss).sum::<f32>() / batch as f32
+        results.iter().map(|example| example.loss).sum::<f32>() / batch as f32
     }
 
     fn renew_pool(&mut self) {
@@ -243,8 +244,8 @@ impl<'a, T: Task> NetworkTraining<'a, T> {
 /// Examples on which to [score](NetworkTraining::score) a network.
 pub struct HeldOut<T: Task>(Vec<T::Example>);
 
-/// What one example of a batch teaches.
-struct Lesson {
+/// The loss on one example of a batch, and its gradient.
+struct ExampleGradient {
     loss: f32,
     /// By each matrix of weights.
     gradients: Vec<Matrix>,

@@ -44,7 +44,8 @@ impl Denoiser {
         work: Ts<Brushwork>,
         quality: Ts<Quality>,
     ) -> Result<Vec<Ts<PlannedPiece>>, JsError> {
-        let (work, quality) = (read(work)?, read(quality)?);
+        let work = read(work)?;
+        let quality = read(quality)?;
         let bounds = Rect { x: 0, y: 0, width: work.width, height: work.height };
         let plan = |piece: Piece| {
             let affected = self.0.affected_by(bounds, piece.target, quality);
@@ -82,7 +83,8 @@ impl Denoiser {
         targets: Vec<Ts<Rect>>,
         quality: Ts<Quality>,
     ) -> Result<Vec<Ts<Tile>>, JsError> {
-        let (bounds, quality) = (read(bounds)?, read(quality)?);
+        let bounds = read(bounds)?;
+        let quality = read(quality)?;
         let tile = |target| Ok(self.0.tile_for(bounds, read(target)?, quality));
         Ok(write_all(&targets.into_iter().map(tile).collect::<Result<Vec<_>, JsError>>()?)?)
     }

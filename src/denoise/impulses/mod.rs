@@ -170,7 +170,8 @@ fn for_each_spike(
                 };
                 let mut order = NEIGHBOURS.map(|step| around(step, 1));
                 order.sort_unstable_by(f32::total_cmp);
-                let (ground, spread) = (0.5 * (order[3] + order[4]), order[5] - order[2]);
+                let ground = 0.5 * (order[3] + order[4]);
+                let spread = order[5] - order[2];
                 let rise = value - ground;
                 let is_visible = !order.iter().any(|value| value.is_nan());
                 if is_visible && rise.abs() > SPIKE_SPREADS * spread + LEAST_HEIGHT * span {

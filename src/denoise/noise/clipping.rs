@@ -59,7 +59,8 @@ pub fn variance_share(mean: f32, deviation: f32, [black, white]: [f32; 2]) -> f3
 pub fn explains(windows: &[Image], deviation: f32, range: &Range) -> bool {
     let [black, white] = range.stored_limits();
     let is_clipped = |value: &&f32| (**value - black).min(white - **value) < 1e-4 * range.span;
-    let (mut expected, mut found) = (0.0, 0_usize);
+    let mut expected = 0.0;
+    let mut found = 0_usize;
     for window in windows {
         for run in window.data.chunks_exact(8 * window.channels).step_by(3) {
             for channel in 0..window.channels {

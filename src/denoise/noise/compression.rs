@@ -12,10 +12,20 @@ use crate::picture::scales::SCALES;
 /// Steps this fine, which are those of quality 95, leave nothing that can be seen.
 const UNSEEN_STEP: f32 = 1.5;
 
-/// For luma and chroma at each scale: the variance in the second ring against that of white noise, and its
-/// growth from ring to ring. Ringing is fine, and the steps between blocks are coarse.
-const SHAPES: [[(f32, f32); 2]; SCALES] =
-    [[(1.0, 1.44), (1.0, 2.5)], [(1.0, 0.77), (0.5, 1.4)], [(4.0, 0.77), (0.5, 1.4)]];
+/// The shape of the error's spectrum.
+struct Shape {
+    /// The variance in the second ring, against that of white noise.
+    gain: f32,
+    /// Its growth from ring to ring.
+    tilt: f32,
+}
+
+/// For luma and chroma at each scale. Ringing is fine, and the steps between blocks are coarse.
+const SHAPES: [[Shape; 2]; SCALES] = [
+    [Shape { gain: 1.0, tilt: 1.44 }, Shape { gain: 1.0, tilt: 2.5 }],
+    [Shape { gain: 1.0, tilt: 0.77 }, Shape { gain: 0.5, tilt: 1.4 }],
+    [Shape { gain: 4.0, tilt: 0.77 }, Shape { gain: 0.5, tilt: 1.4 }],
+];
 
 /// In the standard range.
 #[derive(Clone)]
@@ -38,7 +48,7 @@ impl Compression {
         let variances = [luma, chroma * f32::from(quantisation.subsampling).sqrt()];
         let spectrum = from_fn(|scale| {
             [LUMA, CHROMA].map(|kind| {
-                let (gain, tilt) = SHAPES[scale][kind];
+                let Shape { gain, tilt } = SHAPES[scale][kind];
                 let variance = gain * variances[kind] / (1 << (2 * scale)) as f32;
                 spectrum::bands(|band| variance * tilt.powi(band as i32 - 1))
             })

@@ -91,7 +91,8 @@ pub fn network<E: Evaluator>(
     };
     let macroblocks = dense(run, 0, "embed", WIDTH, &features);
     let hidden = dense(run, 0, "expand", HIDDEN, &macroblocks);
-    let (mut macroblocks, mut summaries) = (refine(run, &macroblocks, &hidden, 0), Vec::new());
+    let mut macroblocks = refine(run, &macroblocks, &hidden, 0);
+    let mut summaries = Vec::new();
     for round in 1..ROUNDS {
         let summary = match context {
             Context::Survey(weights) => summarise(run, round, &macroblocks, &tones, weights),
@@ -102,11 +103,10 @@ pub fn network<E: Evaluator>(
         let nearby = run.apply(Neighbours { grids: grids.clone() }, [&nearby]);
         let nearby = run.apply(Normalise, [&nearby]);
 
-        let (own, nearby) = (
-            dense(run, round, "expand", HIDDEN, &macroblocks),
-            dense(run, round, "from_nearby", HIDDEN, &nearby),
-        );
-        let (local, global) = (run.add(&own, &nearby), run.apply(Product, [&tone_weights, &summary]));
+        let own = dense(run, round, "expand", HIDDEN, &macroblocks);
+        let nearby = dense(run, round, "from_nearby", HIDDEN, &nearby);
+        let local = run.add(&own, &nearby);
+        let global = run.apply(Product, [&tone_weights, &summary]);
         let hidden = run.add(&local, &global);
         macroblocks = refine(run, &macroblocks, &hidden, round);
         summaries.push(summary);
@@ -158,7 +158,8 @@ pub fn field(window: &Features, outputs: &[f32]) -> NoiseField {
     };
     let macroblock_at = |x: i32, y: i32| window.area.offset(x, y);
     let blocks = Grid::from_fn(window.area.doubled(), |x, y| {
-        let (macroblock, block) = (macroblock_at(x >> 1, y >> 1), (2 * (y & 1) + (x & 1)) as usize);
+        let macroblock = macroblock_at(x >> 1, y >> 1);
+        let block = (2 * (y & 1) + (x & 1)) as usize;
         [LUMA, CHROMA]
             .map(|kind| spectrum(macroblock, 0, kind, outputs[macroblock][BLOCK_GAINS + 2 * block + kind]))
     });

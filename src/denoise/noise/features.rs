@@ -56,10 +56,14 @@ impl Features {
         let precisions: [[Block; 2]; SCALES] = from_fn(|scale| {
             from_fn(|kind| floor.variances(scale, kind).map(|variance| 1.0 / (variance + BLANK)))
         });
-        let (rings, floor_shape) = (floor.rings(), floor_shape(floor));
+        let rings = floor.rings();
+        let floor_shape = floor_shape(floor);
         let half = noisy.map(halve);
-        let (scales, area) = ([noisy, &half, &half.map(halve)], noisy.luma.area.coarsened(MACROBLOCK));
-        let (mut rows, mut levels, mut brightness) = (Vec::new(), Vec::new(), Vec::new());
+        let scales = [noisy, &half, &half.map(halve)];
+        let area = noisy.luma.area.coarsened(MACROBLOCK);
+        let mut rows = Vec::new();
+        let mut levels = Vec::new();
+        let mut brightness = Vec::new();
         rows.reserve(area.width() * area.height() * FEATURES);
         for (x, y) in area.places() {
             let pixels: [_; 4] = from_fn(|at| {
@@ -196,7 +200,8 @@ impl Spatial {
         let still: f32x4 = steps.iter().map(|step| count(step.simd_lt(f32x4::splat(BLANK)))).sum();
 
         let [black, white] = [black + 1e-4, white - 1e-4].map(f32x4::splat);
-        let (mut clipped, mut extremes) = ([f32x4::ZERO; 2], [luma[0]; 2]);
+        let mut clipped = [f32x4::ZERO; 2];
+        let mut extremes = [luma[0]; 2];
         for at in 0..luma.len() {
             for channel in to_rgb([luma[at], warmth[at], tint[at]]) {
                 clipped =

@@ -173,7 +173,8 @@ fn fit(mixture: &LumaMixture, squares: &[Block]) -> Block {
 
     let mut variances = start.map(|variances| (variances * gain).fast_max(least));
     for _ in 0..ROUNDS {
-        let (mut seen, mut expected) = (dct::ZERO, [f32x4::splat(f32::MIN_POSITIVE); SIZE / 4]);
+        let mut seen = dct::ZERO;
+        let mut expected = [f32x4::splat(f32::MIN_POSITIVE); SIZE / 4];
         for (family, (count, sums)) in responsibilities(mixture, &variances, squares, gain).iter().enumerate()
         {
             let precision = dct::precision(mixture.diagonal(family), &variances);

@@ -23,8 +23,8 @@ const SLIGHT_SHARE: f32 = 0.03;
 const VISIBLE_GRAIN: f32 = 3.0;
 const DECLINED: f32 = 2.0;
 
-/// The estimator also sees a coarse JPEG's error, which its tables describe better. So the share of the estimate that
-/// is kept rises from none to all as its variance goes between these multiples of the tables'.
+/// The estimator also sees a coarse JPEG's error, which the file's tables describe better. To count that error only
+/// once, the estimate is dropped below the first of these multiples of the tables' variance, and whole above the second.
 const BEYOND_COMPRESSION: [f32; 2] = [1.0, 2.5];
 
 /// That applies more and more between these levels of the tables, which are those of about quality 80 and 55.
@@ -76,11 +76,11 @@ impl NoiseModel {
         let filled_area =
             if let Method::PlainArea(area) = method { impulses.filled(area, mixture) } else { None };
         let method = filled_area.as_ref().map_or(method, Method::PlainArea);
+        if let Method::PlainArea(area) = method {
+            check_plain_area(area, &Range::new(windows, 0.0))?;
+        }
 
         let (mut model, measured) = Self::of_all_channels(windows, method, mixture, estimator);
-        if let Method::PlainArea(area) = method {
-            check_plain_area(area, &model.range)?;
-        }
         if windows.iter().all(|window| window.channels == 3) {
             let used = axes::used_channels(windows);
             let variance = (model.sigma / 255.0 / model.range.span).powi(2);

@@ -83,7 +83,8 @@ impl NoiseSource {
         floor: Floor,
         estimator: &NoiseEstimator,
     ) -> (Self, f32) {
-        let (mut features, mut weights) = (Vec::new(), Vec::new());
+        let mut features = Vec::new();
+        let mut weights = Vec::new();
         for (window, standard) in windows.iter().zip(standard) {
             let filled = hidden::filled(window, range.grey())
                 .map(|filled| range.standardise(&filled, standard.luma.area));
@@ -144,7 +145,8 @@ fn typical_spectrum(fields: &[NoiseField], weights: &[f32], range: &Range) -> Sp
     let to_level_squared = (255.0 * range.span / range.depth_span).powi(2);
     let spectra =
         fields.iter().flat_map(|field| field.clipped.area.places().map(|(x, y)| field.of_macroblock(x, y)));
-    let (mut sums, mut noisy) = ([[Bands::ZERO; 2]; 3], 0.0);
+    let mut sums = [[Bands::ZERO; 2]; 3];
+    let mut noisy = 0.0;
     for (spectrum, weight) in spectra.zip(weights) {
         let weight = weight * (spectrum::pixel_variance(spectrum[0]) * to_level_squared).min(1.0);
         sums = from_fn(|scale| from_fn(|kind| sums[scale][kind] + weight * spectrum[scale][kind]));

@@ -11,7 +11,8 @@ pub const BANDS: usize = 6;
 /// The ring of each cosine coefficient. The DC counts as part of the innermost.
 pub const BAND: [usize; SIZE] = {
     let squared_edges = [3, 9, 18, 33, 54, 99];
-    let (mut bands, mut at) = ([0; SIZE], 0);
+    let mut bands = [0; SIZE];
+    let mut at = 0;
     while at < SIZE {
         let (down, across) = dct::frequency(at);
         while down * down + across * across >= squared_edges[bands[at]] {
@@ -24,7 +25,8 @@ pub const BAND: [usize; SIZE] = {
 
 /// The coefficients in each ring, without the DC.
 pub const COUNTS: [f32; 8] = {
-    let (mut counts, mut at) = ([0.0; 8], 1);
+    let mut counts = [0.0; 8];
+    let mut at = 1;
     while at < SIZE {
         counts[BAND[at]] += 1.0;
         at += 1;
@@ -66,7 +68,8 @@ pub fn band_means(values: &Block) -> Bands {
 
 /// All ones in the lanes of a block's `vector` that lie in a ring, without the DC.
 const fn mask(band: usize, vector: usize) -> [i32; 4] {
-    let (mut mask, mut lane) = ([0; 4], 0);
+    let mut mask = [0; 4];
+    let mut lane = 0;
     while lane < 4 {
         let at = 4 * vector + lane;
         mask[lane] = if at > 0 && BAND[at] == band { -1 } else { 0 };
@@ -83,7 +86,8 @@ const fn touches(band: usize, vector: usize) -> bool {
 /// The variance of each coefficient.
 #[inline]
 pub fn per_coefficient(bands: Bands) -> Block {
-    let (bands, mut variances) = (bands.to_array(), [0.0; SIZE]);
+    let bands = bands.to_array();
+    let mut variances = [0.0; SIZE];
     for (variance, band) in variances.iter_mut().zip(BAND) {
         *variance = bands[band];
     }

@@ -30,7 +30,8 @@ impl Diagonals {
         });
         let per_typical = typical.map(|typical| 1.0 / typical);
         let sets = precisions.chunks(16).map(|set| {
-            let (mut rows, mut scale) = ([dct::ZERO; 16], [0.0; 16]);
+            let mut rows = [dct::ZERO; 16];
+            let mut scale = [0.0; 16];
             for (index, (row, scale)) in rows.iter_mut().zip(&mut scale).enumerate() {
                 *row = dct::product(&set[index.min(set.len() - 1)], &per_typical);
                 dct::take_mean(row);
@@ -45,7 +46,8 @@ impl Diagonals {
     /// Sets `sums` to the inner product of two patches under each Gaussian's precision.
     #[inline(always)]
     pub fn weigh(&self, kernel: Kernel, left: &Block, right: &Block, sums: &mut [[f32x4; 4]]) {
-        let (mut terms, mut total) = (dct::ZERO, f32x4::splat(1e-20));
+        let mut terms = dct::ZERO;
+        let mut total = f32x4::splat(1e-20);
         for at in 0..terms.len() {
             terms[at] = left[at] * right[at] * self.typical[at];
             total += terms[at].abs();

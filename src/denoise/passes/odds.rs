@@ -11,7 +11,8 @@ pub const NEGLIGIBLE: f32 = 0.2;
 /// The sum of the logarithms of 64 values, to within 0.02. Any four must have a normal product.
 #[inline]
 pub fn log_determinant(diagonal: &Block) -> f32 {
-    let (mut exponents, mut mantissas) = (i32x4::ZERO, f32x4::ONE);
+    let mut exponents = i32x4::ZERO;
+    let mut mantissas = f32x4::ONE;
     for &[a, b, c, d] in diagonal.as_chunks().0 {
         let (exponent, mantissa) = split(a * b * (c * d));
         exponents += exponent;

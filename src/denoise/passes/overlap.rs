@@ -77,7 +77,8 @@ impl<const CHANNELS: usize> Overlap<CHANNELS> {
 
 #[inline(always)]
 fn add_patch(plane: &mut Plane, x: i32, y: i32, vector: impl Fn(usize) -> f32x4) {
-    let (start, stride) = (plane.offset(x, y), plane.area.width());
+    let start = plane.offset(x, y);
+    let stride = plane.area.width();
     for row in 0..SIDE {
         let halves = plane.data[start + row * stride..][..SIDE].as_chunks_mut::<4>().0;
         for (half, values) in halves.iter_mut().enumerate() {

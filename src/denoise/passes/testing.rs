@@ -33,7 +33,8 @@ pub struct Case {
 
 impl Case {
     pub fn new(side: i32) -> Self {
-        let (area, generator) = (Area::square(0, 0, side), &mut seeded(1));
+        let area = Area::square(0, 0, side);
+        let generator = &mut seeded(1);
         let mut picture = |noise: f32| {
             let [luma, warmth, tint] = [1.0, 0.3, -0.15].map(|gain| {
                 let scene = |x: f32, y: f32| {
@@ -105,7 +106,8 @@ pub fn overlapped(
     mut find: impl FnMut(i32, i32) -> Vec<Found>,
 ) -> Plane {
     let around = noisy.area.grown(2 * margin + PATCH_REACH);
-    let (mut sums, mut weights) = (Plane::zeros(around), Plane::zeros(around));
+    let mut sums = Plane::zeros(around);
+    let mut weights = Plane::zeros(around);
     for Found { x, y, noise, weight } in
         lattice.corners(noisy.area.grown(margin)).flat_map(|(x, y)| find(x, y))
     {

@@ -101,7 +101,7 @@ impl Patch {
             }
         }
         let [seen, signal, noise] = squares.map(|kinds| kinds.each_ref().map(band_means));
-        // Detail that compression has thrown away is an error, but not one that filtering can mend.
+        // Detail that compression has thrown away is an error, but not one that filtering can undo.
         Self { scale, x, y, signal, noise: [LUMA, CHROMA].map(|kind| noise[kind].fast_min(2.0 * seen[kind])) }
     }
 }

@@ -7,8 +7,9 @@
 use super::example::{Example, LATTICES, Patch};
 use crate::denoise::dct::SIZE;
 use crate::denoise::noise::estimator::{BLOCK_GAINS, CLIPPED, LEVEL, LEVEL_GAIN, field};
+use crate::denoise::noise::features::MACROBLOCK;
 use crate::denoise::noise::field::NoiseField;
-use crate::denoise::noise::spectrum::{BANDS, Bands, COUNTS, LUMA, bands};
+use crate::denoise::noise::spectrum::{BANDS, Bands, CHROMA, COUNTS, LUMA, bands};
 use crate::linalg::Matrix;
 use crate::picture::scales::SCALES;
 
@@ -22,7 +23,7 @@ const SPARSITY: f32 = 0.5;
 const STRONG: f32 = 2e-3;
 /// A mean squared error that nobody could see: one 8-bit step.
 const UNSEEN: f32 = 1.0 / (255.0 * 255.0);
-/// The weight of the plain error in the logarithm, which leads the way from far off and keeps the level true.
+/// The weight of the plain error in the logarithm, which guides a poor estimate and keeps the level unbiased.
 const LOG_WEIGHT: f32 = 0.25;
 /// Harm to a clean patch counts this much more than a gain in a noisy one.
 const CAUTION: f32 = 1.6;
@@ -33,8 +34,8 @@ const TINY: f32 = 1e-12;
 /// The loss in dB, and its gradient by the network's outputs.
 pub fn gradient(example: &Example, outputs: &Matrix) -> (f32, Matrix) {
     let field = field(&example.features, outputs.data());
-    let pixels = (example.features.levels.len() * 256) as f32;
-    let kinds = 0..1 + usize::from(example.is_colour);
+    let pixels = (example.features.levels.len() * MACROBLOCK.pow(2) as usize) as f32;
+    let kinds = LUMA..=if example.is_colour { CHROMA } else { LUMA };
     let terms = example
         .patches
         .iter()

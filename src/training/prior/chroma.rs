@@ -78,8 +78,9 @@ impl ChromaEm {
             let odds = costs.map(|cost| (0.5 * (least - cost)).exp());
             let per_odd = rate / (odds.iter().sum::<f32>() * examples.len() as f32);
             for index in (0..COMPONENTS).filter(|&index| odds[index] > 0.01) {
-                let (sums, share, slope) =
-                    (&mut self.statistics[index], odds[index] * per_odd, slopes[index]);
+                let sums = &mut self.statistics[index];
+                let share = odds[index] * per_odd;
+                let slope = slopes[index];
                 sums.weight += share;
                 sums.shading_squared += share * shading * shading;
                 sums.shading_by_slope += share * shading * slope;

@@ -72,7 +72,8 @@ impl LumaEm {
 
     /// The family of the patches without their dither.
     fn family(&self, index: usize) -> Family {
-        let (weight, scatter) = (self.weights[index], &self.scatters[index]);
+        let weight = self.weights[index];
+        let scatter = &self.scatters[index];
         let dither = |row: usize, column: usize| if row == column { self.dither } else { 0.0 };
         Family::new(
             weight,

@@ -5,14 +5,14 @@ use std::f32::consts::TAU;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::log_uniform;
+use super::{log_uniform, pick};
 use crate::picture::plane::{Area, Plane};
 use crate::picture::planes::{Kernel, Picture, extent, plane_from};
 use crate::random::{Generator, choose};
 
 /// A colour of about this brightness, which is often neutral and sometimes vivid.
 pub fn colour(brightness: f32, planes: usize, generator: &mut Generator) -> Vec<f32> {
-    let saturation = if planes == 1 { 0.0 } else { [0.0, 0.06, 0.45][choose(&[0.4, 0.3, 0.3], generator)] };
+    let saturation = if planes == 1 { 0.0 } else { pick([(0.0, 0.4), (0.06, 0.3), (0.45, 0.3)], generator) };
     (0..planes)
         .map(|_| (brightness + saturation * generator.random_range(-1.0..1.0)).clamp(0.0, 1.0))
         .collect()
@@ -32,7 +32,9 @@ pub fn backdrop(area: Area, planes: usize, generator: &mut Generator) -> Picture
 
 /// Paints a line with round ends and smooth edges.
 pub fn stroke(plane: &mut Plane, [x0, y0]: [f32; 2], [x1, y1]: [f32; 2], width: f32, value: f32) {
-    let (dx, dy, reach) = (x1 - x0, y1 - y0, 0.5 * width + 1.0);
+    let dx = x1 - x0;
+    let dy = y1 - y0;
+    let reach = 0.5 * width + 1.0;
     for y in ((y0.min(y1) - reach) as i32).max(0)..((y0.max(y1) + reach) as i32 + 1).min(plane.area.bottom) {
         let down = y as f32 + 0.5 - y0;
         // Where the line is while it is within reach of this row.
@@ -57,13 +59,14 @@ pub fn graphics(area: Area, planes: usize, generator: &mut Generator) -> Picture
     let mut picture = backdrop(area, planes, generator);
     let palette: Vec<_> =
         (0..generator.random_range(2..8)).map(|_| colour(generator.random(), planes, generator)).collect();
-    let (length, is_square) = (log_uniform(8.0, 250.0, generator), generator.random_bool(0.3));
+    let length = log_uniform(8.0, 250.0, generator);
+    let is_square = generator.random_bool(0.3);
     let count = log_uniform(0.01, 0.6, generator) * (area.right * area.bottom) as f32 / length;
     for _ in 0..(count as usize).clamp(3, 400) {
         let from = [area.right, area.bottom].map(|side| generator.random_range(0..side) as f32 + 0.5);
         let mut to = from.map(|start| start + length * generator.random_range(-1.0..1.0));
-        let (width, is_box) =
-            (log_uniform(0.7, 3.5, generator).round(), is_square && generator.random_bool(0.15));
+        let width = log_uniform(0.7, 3.5, generator).round();
+        let is_box = is_square && generator.random_bool(0.15);
         if is_square && !is_box {
             let axis = generator.random_range(0..2);
             to[axis] = from[axis];
@@ -90,7 +93,8 @@ pub fn graphics(area: Area, planes: usize, generator: &mut Generator) -> Picture
 pub fn striped(picture: &Picture, generator: &mut Generator) -> Picture {
     let waves: Vec<[f32; 3]> = (0..1 + choose(&[0.75, 0.25], generator))
         .map(|_| {
-            let (frequency, angle) = (log_uniform(0.25, 2.6, generator), generator.random_range(0.0..TAU));
+            let frequency = log_uniform(0.25, 2.6, generator);
+            let angle = generator.random_range(0.0..TAU);
             let bend = frequency * generator.random_range(-0.003_f32..0.003).max(0.0);
             [frequency * angle.cos(), frequency * angle.sin(), bend]
         })
@@ -108,8 +112,8 @@ pub fn striped(picture: &Picture, generator: &mut Generator) -> Picture {
 
 /// Few values in a pattern that is as busy as noise: a code, pixel art, or a dithered copy of `photo`.
 pub fn pattern(photo: &Plane, planes: usize, generator: &mut Generator) -> Picture {
-    let (area, count) =
-        (photo.area, if generator.random_bool(0.6) { 2 } else { generator.random_range(3..9) });
+    let area = photo.area;
+    let count = if generator.random_bool(0.6) { 2 } else { generator.random_range(3..9) };
     let is_neutral = generator.random_bool(0.6);
     let palette: Vec<Vec<f32>> = (0..count)
         .map(|index| index as f32 / (count - 1) as f32)

@@ -46,11 +46,18 @@ impl Simulator {
         if noise == Noise::Real {
             return self.real(area, planes, generator);
         }
-        let (soft_share, drawn) = match noise {
-            Noise::None => (0.1, 4.5),
-            Noise::White => (0.12, 1.8),
-            Noise::Photons | Noise::Random | Noise::Lossy => (0.3, 0.5),
-            _ => (0.7, 0.7),
+        // A camera's pictures are mostly soft photos, and many clean pictures are drawings.
+        let soft_share = match noise {
+            Noise::None => 0.1,
+            Noise::White => 0.12,
+            Noise::Photons | Noise::Random | Noise::Lossy => 0.3,
+            _ => 0.7,
+        };
+        let drawn = match noise {
+            Noise::None => 4.5,
+            Noise::White => 1.8,
+            Noise::Photons | Noise::Random | Noise::Lossy => 0.5,
+            _ => 0.7,
         };
         let focus = if generator.random_bool(soft_share) { Focus::Soft } else { Focus::Crisp };
         let needs_colour = matches!(noise, Noise::Raw | Noise::Smoothed);
@@ -122,7 +129,8 @@ impl Simulator {
 
     /// Part of a real pair, often with its noise made weaker or smoothed.
     pub(super) fn real(&self, area: Area, planes: usize, generator: &mut Generator) -> Shot {
-        let (pair, seed) = (self.pairs.choose(generator).expect("there are pairs"), generator.random());
+        let pair = self.pairs.choose(generator).expect("there are pairs");
+        let seed = generator.random();
         let [mut noisy, mut truth] =
             pair.each_ref().map(|picture| random_part(picture, area, &mut seeded(seed)));
         if generator.random_bool(0.25) {

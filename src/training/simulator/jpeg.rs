@@ -1,19 +1,21 @@
-//! A trip through a real JPEG file.
+//! Saving a picture as a real JPEG file, and opening it again.
 
 use jpeg_encoder::{ChromaSubsamplingMethod, ColorType, Encoder, SamplingFactor};
 use rand::RngExt;
 
-use super::log_uniform;
+use super::{log_uniform, pick};
 use crate::Quantisation;
 use crate::photo::Photo;
 use crate::picture::plane::Area;
 use crate::picture::planes::Picture;
-use crate::random::{Generator, choose};
+use crate::random::Generator;
 
-/// At a quality in this range, and more often a high one. Often with the grid of blocks shifted, as when a picture is cropped later.
+/// At a quality in this range, and more often a high one. The grid of blocks is often shifted, as when a picture
+/// is cropped later.
 pub fn compress(picture: &Picture, [lowest, highest]: [u8; 2], generator: &mut Generator) -> Picture {
     let [left, top] = [(); 2].map(|()| generator.random_range(0..8));
-    let (area, is_cropped) = (picture.area(), generator.random_bool(0.25));
+    let area = picture.area();
+    let is_cropped = generator.random_bool(0.25);
     let (left, top) = if is_cropped { (left, top) } else { (0, 0) };
     let quality = 104 - log_uniform(f32::from(104 - highest), f32::from(104 - lowest), generator) as u8;
     let (saved, _) = save(&picture.crop(Area { left: -left, top: -top, ..area }), quality, generator);
@@ -22,10 +24,12 @@ pub fn compress(picture: &Picture, [lowest, highest]: [u8; 2], generator: &mut G
 
 /// With any of the usual samplings of colour.
 pub fn save(picture: &Picture, quality: u8, generator: &mut Generator) -> (Picture, Quantisation) {
-    let (image, mut file) = (picture.to_image(), Vec::new());
+    let image = picture.to_image();
+    let mut file = Vec::new();
     let mut encoder = Encoder::new(&mut file, quality);
-    let sampling = [SamplingFactor::F_2_2, SamplingFactor::F_2_1, SamplingFactor::F_1_1];
-    encoder.set_sampling_factor(sampling[choose(&[0.55, 0.25, 0.2], generator)]);
+    let sampling =
+        [(SamplingFactor::F_2_2, 0.55), (SamplingFactor::F_2_1, 0.25), (SamplingFactor::F_1_1, 0.2)];
+    encoder.set_sampling_factor(pick(sampling, generator));
     encoder.set_chroma_subsampling_method(ChromaSubsamplingMethod::Average);
     let colour = if image.channels == 1 { ColorType::Luma } else { ColorType::Rgb };
     let bytes: Vec<u8> = image.data.iter().map(|value| (value * 255.0 + 0.5) as u8).collect();

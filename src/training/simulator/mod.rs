@@ -31,6 +31,26 @@ pub(super) fn log_uniform(low: f32, high: f32, generator: &mut Generator) -> f32
     generator.random_range(low.ln()..high.ln()).exp()
 }
 
+/// One of the `options`, each as often as its share of the sum of the weights.
+fn pick<T: Copy, const N: usize>(options: [(T, f32); N], generator: &mut Generator) -> T {
+    options[choose(&options.map(|(_, weight)| weight), generator)].0
+}
+
+/// What a noisy picture can be pasted beside.
+#[derive(Clone, Copy)]
+enum Surroundings {
+    /// Its own blurred copy, as in a phone's portrait.
+    Blurred,
+    /// A clean picture, as in a screenshot.
+    Clean,
+    /// A picture with other noise, as in a collage.
+    Noisy,
+}
+
+/// The share of noisy pictures that have surroundings, and the share of those that is then saved as a JPEG.
+const PASTED_SHARE: f64 = 0.17;
+const SAVED_AGAIN_SHARE: f64 = 0.12;
+
 /// Real camera noise.
 pub struct Pair {
     /// One shot.
@@ -68,27 +88,24 @@ impl Simulator {
         };
         let planes = if generator.random_bool(grey_share) { 1 } else { 3 };
         let mut shot = self.single(noise, area, planes, generator);
-        if noise == Noise::None || !generator.random_bool(0.17) {
+        if noise == Noise::None || !generator.random_bool(PASTED_SHARE) {
             return shot;
         }
-        // A portrait's blurred background, a screenshot, or a collage.
-        let (noisy, truth) = match choose(&[0.2, 0.62, 0.18], generator) {
-            0 => [(); 2].map(|()| shot.truth.blurred(4.0).rounded(255.0)).into(),
-            kind => {
-                let other = self.single(
-                    if kind == 1 { Noise::None } else { self.any_noise(generator) },
-                    area,
-                    planes,
-                    generator,
-                );
-                (other.noisy, other.truth)
+        let surroundings =
+            [(Surroundings::Blurred, 0.2), (Surroundings::Clean, 0.62), (Surroundings::Noisy, 0.18)];
+        let Shot { noisy, truth, .. } = match pick(surroundings, generator) {
+            Surroundings::Blurred => {
+                let blurred = shot.truth.blurred(4.0).rounded(255.0);
+                Shot { noisy: blurred.clone(), truth: blurred, ..shot }
             }
+            Surroundings::Clean => self.single(Noise::None, area, planes, generator),
+            Surroundings::Noisy => self.single(self.any_noise(generator), area, planes, generator),
         };
         let mask = mask(area, generator);
         shot.noisy.paint(&noisy, &mask);
         shot.truth.paint(&truth, &mask);
         shot.clipped = shot.clipped.filter(|deviations| *deviations == [0.0; 2]);
-        if generator.random_bool(0.12) {
+        if generator.random_bool(SAVED_AGAIN_SHARE) {
             shot.noisy = jpeg::compress(&shot.noisy, [75, 98], generator);
         }
         shot
@@ -127,9 +144,10 @@ impl Simulator {
 
     /// A square that was saved once as a JPEG, often a coarse one, and that file's tables.
     pub(super) fn compressed_shot(&self, side: usize, generator: &mut Generator) -> (Shot, Quantisation) {
-        let (area, is_noisy) = (extent(side, side), generator.random_bool(0.3));
+        let area = extent(side, side);
+        let is_noisy = generator.random_bool(0.3);
         let planes = if generator.random_bool(if is_noisy { 0.1 } else { 0.5 }) { 1 } else { 3 };
-        let (mut shot, lowest) = if is_noisy {
+        let (mut shot, lowest_quality) = if is_noisy {
             let noise =
                 [Noise::Smoothed, Noise::Finished, self.any_noise(generator)][choose(&[1.0; 3], generator)];
             (self.expose(noise, area, planes, generator), 50.0)
@@ -139,7 +157,7 @@ impl Simulator {
         };
         let quantisation;
         (shot.noisy, quantisation) =
-            jpeg::save(&shot.noisy, log_uniform(lowest, 92.0, generator) as u8, generator);
+            jpeg::save(&shot.noisy, log_uniform(lowest_quality, 92.0, generator) as u8, generator);
         (shot, quantisation)
     }
 
@@ -154,8 +172,7 @@ impl Simulator {
 
     pub(super) fn any_noise(&self, generator: &mut Generator) -> Noise {
         let is_possible = |noise: Noise| noise != Noise::Real || !self.pairs.is_empty();
-        SHARES[choose(&SHARES.map(|(noise, share)| if is_possible(noise) { share } else { 0.0 }), generator)]
-            .0
+        pick(SHARES.map(|(noise, share)| (noise, if is_possible(noise) { share } else { 0.0 })), generator)
     }
 
     /// One scene under one kind of noise, perhaps resized and compressed.

@@ -25,7 +25,8 @@ pub fn like(picture: &Picture, generator: &mut Generator) -> Picture {
 
 /// One plane of white noise under each of the blurs, each at unit variance and with its weight in `mix`.
 fn mixed(mix: &[f32], area: Area, generator: &mut Generator) -> Plane {
-    let (white, mut sum) = (gaussian(area, generator), Plane::zeros(area));
+    let white = gaussian(area, generator);
+    let mut sum = Plane::zeros(area);
     for (&deviation, &weight) in BLURS.iter().zip(mix) {
         add_scaled(&mut sum.data, weight, &with_unit_variance(blur(&white, deviation)).data);
     }
@@ -48,7 +49,8 @@ pub fn photons(scene: &Picture, generator: &mut Generator) -> (Picture, f32) {
     let mut maybe = |low: f32, high: f32| {
         if generator.random_bool(0.4) { log_uniform(low, high, generator) } else { 0.0 }
     };
-    let (excess, read) = (maybe(0.2, 0.8), maybe(0.05, 0.25 * peak.sqrt()));
+    let excess = maybe(0.2, 0.8);
+    let read = maybe(0.05, 0.25 * peak.sqrt());
     let shot = counts.zip(&like(scene, generator), |count, noise| {
         (count + noise * (excess * excess * count + read * read).sqrt()) / peak
     });
@@ -79,9 +81,11 @@ pub fn finished(scene: &Picture, generator: &mut Generator) -> Picture {
     luma.data.iter_mut().for_each(|noise| *noise *= 1.0 + speckle * noise.abs());
     let chroma = (scene.0.len() == 3).then(|| [(); 2].map(|()| mixed(&mixes[1], scene.area(), generator)));
 
-    let (slope, bend) = (generator.random_range(-2.5..1.0), generator.random_range(-4.0..0.5));
+    let slope = generator.random_range(-2.5..1.0);
+    let bend = generator.random_range(-4.0..0.5);
     // Noise fades as the tone curve flattens, to none at white and sometimes to little at black.
-    let (toe, black) = (log_uniform(0.005, 0.15, generator), log_uniform(0.001, 0.02, generator));
+    let toe = log_uniform(0.005, 0.15, generator);
+    let black = log_uniform(0.001, 0.02, generator);
     let shoulder = log_uniform(3.0, 60.0, generator);
     let gains: [f32; 256] = std::array::from_fn(|level| {
         let value = level as f32 / 255.0;
@@ -100,7 +104,8 @@ pub fn with_unit_variance(mut plane: Plane) -> Plane {
 
 /// By inverting the distribution, which is quick for a small mean.
 fn poisson(mean: f32, generator: &mut Generator) -> f32 {
-    let (mut count, mut probability) = (0.0, (-mean).exp());
+    let mut count = 0.0;
+    let mut probability = (-mean).exp();
     let mut rest = generator.random::<f32>() - probability;
     while rest > 0.0 && count < 50.0 {
         count += 1.0;
@@ -135,7 +140,8 @@ mod tests {
         for _ in 0..12 {
             let (shot, stated) = photons(&white, generator);
             let errors = shot.map(|value| value - 1.0).0.remove(0).data;
-            let (mean, deviation) = (errors.iter().sum::<f32>() / 4e4, (dot(&errors, &errors) / 4e4).sqrt());
+            let mean = errors.iter().sum::<f32>() / 4e4;
+            let deviation = (dot(&errors, &errors) / 4e4).sqrt();
             assert!(
                 mean.abs() < 0.03 * deviation && (stated == 0.0 || (deviation / stated - 1.0).abs() < 0.03)
             );

@@ -7,10 +7,10 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::spectra::waves;
-use super::{Noise, Shot, jpeg, log_uniform};
+use super::{Noise, Shot, jpeg, log_uniform, pick};
 use crate::picture::plane::Area;
 use crate::picture::planes::{Kernel, Picture};
-use crate::random::{Generator, choose};
+use crate::random::Generator;
 
 /// JPEGs of this quality or better leave a clean picture clean: their error cannot be told from its detail.
 const HARMLESS_QUALITY: u8 = 55;
@@ -20,7 +20,7 @@ enum Step {
     Resize,
     /// At a quality in this range.
     Compress([u8; 2]),
-    /// The same to a darkened copy, if at all, which is then rounded and brightened again.
+    /// Darkening and rounding, then compression at a quality in any range that is given, and brightening again.
     Underexpose(Option<[u8; 2]>),
     Curve,
     Tint,
@@ -62,12 +62,12 @@ impl Processing {
             .collect();
         if noise == Noise::Lossy {
             let losses = [
-                Step::Compress([8, 45]),
-                Step::Underexpose(Some([40, 92])),
-                Step::Underexpose(None),
-                Step::Print,
+                (Step::Compress([8, 45]), 0.25),
+                (Step::Underexpose(Some([40, 92])), 0.25),
+                (Step::Underexpose(None), 0.07),
+                (Step::Print, 0.43),
             ];
-            steps.push(losses[choose(&[0.25, 0.25, 0.07, 0.43], generator)]);
+            steps.push(pick(losses, generator));
         }
         steps.shuffle(generator);
         // Compression usually comes last.
@@ -83,8 +83,13 @@ impl Processing {
         for &step in &self.steps {
             match step {
                 Step::Resize => {
-                    let kernels = [Kernel::Nearest, Kernel::Linear, Kernel::Cubic, Kernel::Lanczos];
-                    let kernel = kernels[choose(&[0.05, 0.25, 0.4, 0.3], generator)];
+                    let kernels = [
+                        (Kernel::Nearest, 0.05),
+                        (Kernel::Linear, 0.25),
+                        (Kernel::Cubic, 0.4),
+                        (Kernel::Lanczos, 0.3),
+                    ];
+                    let kernel = pick(kernels, generator);
                     shot.change(|picture| picture.resized(self.zoom, kernel, area));
                 }
                 Step::Compress(qualities) => shot.noisy = jpeg::compress(&shot.noisy, qualities, generator),
@@ -98,7 +103,8 @@ impl Processing {
                     shot.noisy = dark.map(|value| value * gain);
                 }
                 Step::Curve => {
-                    let (gain, gamma) = (log_uniform(0.7, 1.5, generator), log_uniform(0.45, 1.6, generator));
+                    let gain = log_uniform(0.7, 1.5, generator);
+                    let gamma = log_uniform(0.45, 1.6, generator);
                     // The foot keeps the slope at black finite.
                     let curve = |value: f32| ((value + 0.02).powf(gamma) - 0.02_f32.powf(gamma)) * gain;
                     let table: [f32; 257] = std::array::from_fn(|level| curve(level as f32 / 255.0));
@@ -126,8 +132,8 @@ impl Processing {
                     });
                 }
                 Step::Sharpen => {
-                    let (radius, amount) =
-                        (log_uniform(0.6, 2.0, generator), log_uniform(0.3, 1.5, generator));
+                    let radius = log_uniform(0.6, 2.0, generator);
+                    let amount = log_uniform(0.3, 1.5, generator);
                     shot.change(|picture| picture.sharpened(radius, amount));
                 }
                 Step::Print => print(&mut shot, generator),

@@ -3,7 +3,7 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::{drawings, log_uniform, specimens, text};
+use super::{drawings, log_uniform, pick, specimens, text};
 use crate::picture::plane::{Area, Plane};
 use crate::picture::planes::{Kernel, Picture, blur, extent, plane_from, transposed};
 use crate::picture::scales::halve;
@@ -18,6 +18,21 @@ pub enum Focus {
     Soft,
 }
 
+/// What a scene shows.
+#[derive(Clone, Copy, PartialEq)]
+enum Subject {
+    Photo,
+    Text,
+    Graphics,
+    Pattern,
+    Stars,
+    Fluorescence,
+    Gravel,
+    Weave,
+    Weather,
+    Backdrop,
+}
+
 /// Colour photos, each at full and at half size.
 pub struct Photos(Vec<[Picture; 2]>);
 
@@ -26,7 +41,7 @@ impl Photos {
         Self(photos.map(|full| [full.each(halve), full]).map(|[half, full]| [full, half]).collect())
     }
 
-    /// `drawn` scales the share of the scenes that are not photos.
+    /// `drawn` scales the share of the scenes that are text, graphics or patterns.
     pub fn scene(
         &self,
         area: Area,
@@ -61,38 +76,44 @@ impl Photos {
     ) -> Picture {
         // Without colour, nothing tells a weave from smeared noise, and noise is the likelier.
         let weave_share = if planes == 1 { 0.004 } else { 0.06 };
-        let kind = choose(
-            &[
-                0.8,
-                0.19 * drawn,
-                0.04 * drawn,
-                0.01 * drawn * drawn,
-                0.025,
-                0.035,
-                0.025,
-                weave_share,
-                0.025,
-                0.02,
-            ],
-            generator,
-        );
-        let mut picture = match kind {
-            0 => self.photo(area, planes, focus, generator),
-            1 => text::page(area, planes, generator),
-            2 if generator.random_bool(0.25) => specimens::stipple(area, planes, generator),
-            2 => drawings::graphics(area, planes, generator),
-            3 => drawings::pattern(&self.photo(area, 1, Focus::Soft, generator).0[0], planes, generator),
-            4 => specimens::stars(self.photo(area, planes, Focus::Soft, generator), generator),
-            5 => specimens::fluorescence(self.photo(area, planes, Focus::Soft, generator), generator),
-            6 => specimens::gravel(area, planes, generator),
-            7 => specimens::weave(&self.photo(area, planes, Focus::Soft, generator), generator),
-            8 => specimens::weather(self.photo(area, planes, focus, generator), generator),
-            _ => drawings::backdrop(area, planes, generator),
+        let shares = [
+            (Subject::Photo, 0.8),
+            (Subject::Text, 0.19 * drawn),
+            (Subject::Graphics, 0.04 * drawn),
+            (Subject::Pattern, 0.01 * drawn * drawn),
+            (Subject::Stars, 0.025),
+            (Subject::Fluorescence, 0.035),
+            (Subject::Gravel, 0.025),
+            (Subject::Weave, weave_share),
+            (Subject::Weather, 0.025),
+            (Subject::Backdrop, 0.02),
+        ];
+        let subject = pick(shares, generator);
+        let mut picture = match subject {
+            Subject::Photo => self.photo(area, planes, focus, generator),
+            Subject::Text => text::page(area, planes, generator),
+            Subject::Graphics if generator.random_bool(0.25) => specimens::stipple(area, planes, generator),
+            Subject::Graphics => drawings::graphics(area, planes, generator),
+            Subject::Pattern => {
+                drawings::pattern(&self.photo(area, 1, Focus::Soft, generator).0[0], planes, generator)
+            }
+            Subject::Stars => specimens::stars(self.photo(area, planes, Focus::Soft, generator), generator),
+            Subject::Fluorescence => {
+                specimens::fluorescence(self.photo(area, planes, Focus::Soft, generator), generator)
+            }
+            Subject::Gravel => specimens::gravel(area, planes, generator),
+            Subject::Weave => specimens::weave(&self.photo(area, planes, Focus::Soft, generator), generator),
+            Subject::Weather => specimens::weather(self.photo(area, planes, focus, generator), generator),
+            Subject::Backdrop => drawings::backdrop(area, planes, generator),
         };
-        let is_drawn = (1..=3).contains(&kind);
+        let is_drawn = matches!(subject, Subject::Text | Subject::Graphics | Subject::Pattern);
         if is_drawn && generator.random_bool(if focus == Focus::Soft { 0.9 } else { 0.25 }) {
             // A dither that is blurred any more is a printed halftone, which is noise.
-            picture = picture.blurred(log_uniform(0.35, if kind == 3 { 0.5 } else { 1.5 }, generator));
+            picture = picture.blurred(log_uniform(
+                0.35,
+                if subject == Subject::Pattern { 0.5 } else { 1.5 },
+                generator,
+            ));
         }
         if is_drawn && generator.random_bool(0.3) {
             // Scaling down rings like this.
@@ -106,15 +127,15 @@ impl Photos {
 
     /// A random part of a photo, often with other exposure and colour.
     pub fn photo(&self, area: Area, planes: usize, focus: Focus, generator: &mut Generator) -> Picture {
-        let sizes = self.0.choose(generator).expect("there are photos");
+        let [full, half] = self.0.choose(generator).expect("there are photos");
         let (photo, zoom) = match (focus, choose(&[0.4, 0.35, 0.2, 0.05], generator)) {
-            (Focus::Crisp, 0) => (&sizes[0], 1.0),
-            (Focus::Crisp, 1) => (&sizes[1], 1.0),
-            (Focus::Crisp, _) => (&sizes[0], generator.random_range(0.55..1.0)),
+            (Focus::Crisp, 0) => (full, 1.0),
+            (Focus::Crisp, 1) => (half, 1.0),
+            (Focus::Crisp, _) => (full, generator.random_range(0.55..1.0)),
             // Skies and walls, with next to nothing in them.
-            (Focus::Soft, 3) => (&sizes[0], log_uniform(4.0, 30.0, generator)),
-            (Focus::Soft, 1) => (&sizes[1], log_uniform(1.3, 4.0, generator)),
-            (Focus::Soft, _) => (&sizes[0], log_uniform(1.2, 3.5, generator)),
+            (Focus::Soft, 3) => (full, log_uniform(4.0, 30.0, generator)),
+            (Focus::Soft, 1) => (half, log_uniform(1.3, 4.0, generator)),
+            (Focus::Soft, _) => (full, log_uniform(1.2, 3.5, generator)),
         };
         let needed = [area.width(), area.height()].map(|length| (length as f32 / zoom).ceil() as usize);
         let mut part = random_part(photo, extent(needed[0], needed[1]), generator);
@@ -156,7 +177,9 @@ fn regrade(mut photo: Picture, generator: &mut Generator) -> Picture {
     let mut varied = |low: f32, high: f32| {
         if generator.random_bool(0.5) { log_uniform(low, high, generator) } else { 1.0 }
     };
-    let (gain, saturation, bend) = (varied(0.4, 2.0), varied(0.4, 1.8), varied(0.5, 1.7) - 1.0);
+    let gain = varied(0.4, 2.0);
+    let saturation = varied(0.4, 1.8);
+    let bend = varied(0.5, 1.7) - 1.0;
     if photo.0.len() == 3 {
         photo.0.rotate_left(choose(&[0.7, 0.15, 0.15], generator));
         let grey = photo.grey();
@@ -176,7 +199,8 @@ pub fn mask(area: Area, generator: &mut Generator) -> Plane {
         let size = generator.random_range(length / 4..=length * 5 / 4);
         (generator.random_range(-size / 4..=length - size * 3 / 4) as f32, size as f32)
     });
-    let (is_oval, is_inverted) = (generator.random_bool(0.2), generator.random_bool(0.4));
+    let is_oval = generator.random_bool(0.2);
+    let is_inverted = generator.random_bool(0.4);
     let mask = plane_from(area, |x, y| {
         let (across, down) = (2.0 * (x + 0.5 - left) / width - 1.0, 2.0 * (y + 0.5 - top) / height - 1.0);
         let is_inside = if is_oval {

@@ -22,7 +22,8 @@ pub fn develop(scene: &Picture, is_dim: bool, generator: &mut Generator) -> Pict
         picture.each(|plane| plane.zip(&grey, plane.area, |value, grey| grey + gain * (value - grey)))
     };
 
-    let (area, raw) = (scene.area(), saturate(&light, 1.0 - overlap));
+    let area = scene.area();
+    let raw = saturate(&light, 1.0 - overlap);
     let shot = if is_dim { log_uniform(2e-4, 2.5e-2, generator) } else { log_uniform(6e-5, 3e-3, generator) };
     let read = (log_uniform(0.3, 4.0, generator) * shot.powf(0.95)).powi(2);
     // Correcting a lens's shading amplifies the corners.
@@ -31,12 +32,13 @@ pub fn develop(scene: &Picture, is_dim: bool, generator: &mut Generator) -> Pict
     let banding =
         if generator.random_bool(0.25) { log_uniform(0.03, 0.25, generator) * read.sqrt() } else { 0.0 };
     let rows: Vec<f32> = (0..area.bottom).map(|_| banding * normal(generator)).collect();
-    let (white, clips_black) =
-        (noise::like(&Picture(vec![Plane::zeros(area)]), generator), generator.random_bool(0.7));
+    let white = noise::like(&Picture(vec![Plane::zeros(area)]), generator);
+    let clips_black = generator.random_bool(0.7);
     let phase: [usize; 2] = [generator.random_range(0..2), generator.random_range(0..2)];
     let colour_at = |x: f32, y: f32| (x as usize + phase[0]) % 2 + (y as usize + phase[1]) % 2;
     let mosaic = plane_from(area, |x, y| {
-        let (colour, at) = (colour_at(x, y), area.offset(x as i32, y as i32));
+        let colour = colour_at(x, y);
+        let at = area.offset(x as i32, y as i32);
         let signal = raw.0[colour].data[at].max(0.0) / balance[colour];
         let noise = ((shot * signal + read).sqrt() * white.0[0].data[at] + rows[y as usize])
             * (1.0 + across * x + down * y);
@@ -85,10 +87,13 @@ fn demosaic(mosaic: &Plane, colour_at: impl Fn(f32, f32) -> usize, sharing: f32)
 pub fn smooth(shot: &Picture, truth: &Picture, generator: &mut Generator) -> [Picture; 2] {
     let noise = shot.zip(truth, |shot, truth| shot - truth).grey().0.remove(0).data;
     let variance = dot(&noise, &noise) / noise.len() as f32;
-    let (luma_blur, chroma_blur) = (log_uniform(0.7, 2.0, generator), log_uniform(0.9, 4.0, generator));
-    let (luma_kept, chroma_kept) = (generator.random_range(0.15..1.0), generator.random_range(0.0..0.4));
+    let luma_blur = log_uniform(0.7, 2.0, generator);
+    let chroma_blur = log_uniform(0.9, 4.0, generator);
+    let luma_kept = generator.random_range(0.15..1.0);
+    let chroma_kept = generator.random_range(0.0..0.4);
     let threshold = variance * log_uniform(1.0, 12.0, generator) + 1e-9;
-    let (radius, amount) = (log_uniform(0.7, 1.6, generator), generator.random_range(-0.3_f32..1.3).max(0.0));
+    let radius = log_uniform(0.7, 1.6, generator);
+    let amount = generator.random_range(-0.3_f32..1.3).max(0.0);
     let core = |plane: &Plane, deviation: f32, kept: f32, threshold: f32| {
         plane.zip(&blur(plane, deviation), plane.area, |value, mean| {
             let detail = value - mean;

@@ -25,7 +25,8 @@ impl Shot {
     /// Sometimes adds hot pixels, or a label far brighter than a dim picture. They go into the truth as well,
     /// since they are not the noise that the mixture is to remove.
     pub fn add_outliers(&mut self, generator: &mut Generator) {
-        let (area, planes) = (self.truth.area(), self.truth.0.len());
+        let area = self.truth.area();
+        let planes = self.truth.0.len();
         let white = if generator.random_bool(0.2) { log_uniform(2.0, 60.0, generator) } else { 1.0 };
         let mut set = |plane: usize, at: usize| {
             [&mut self.noisy, &mut self.truth]

@@ -92,7 +92,7 @@ impl Lobe {
             ),
             Self::Streaks { length, width, slope, .. } => {
                 let radius = (2.5 * length).ceil() as i32;
-                let level = convolve(
+                let horizontal = convolve(
                     &gaussian(area, generator),
                     &gaussian_taps(length, radius),
                     &gaussian_taps(width, radius),
@@ -100,7 +100,7 @@ impl Lobe {
                 // Shifting each column further down than the last tilts the streaks.
                 plane_from(area, |x, y| {
                     let row = (y + slope * x).rem_euclid(area.bottom as f32);
-                    let at = |row: usize| level.data[row % area.height() * area.width() + x as usize];
+                    let at = |row: usize| horizontal.data[row % area.height() * area.width() + x as usize];
                     at(row as usize) + row.fract() * (at(row as usize + 1) - at(row as usize))
                 })
             }
@@ -158,7 +158,8 @@ fn random_colours(planes: usize, generator: &mut Generator) -> Vec<[f32; 3]> {
 
 /// The scene under one to three lobes. Also gives the standard deviation at black and at white, if that is even.
 pub fn random(scene: &Picture, generator: &mut Generator) -> (Picture, [f32; 2]) {
-    let (area, planes) = (scene.area(), scene.0.len());
+    let area = scene.area();
+    let planes = scene.0.len();
     let deviation = log_uniform(3.0, 36.0, generator) / 255.0;
     let mut noise = Picture::plain(area, &vec![0.0; planes]);
     let mut colours = random_colours(planes, generator);
@@ -189,7 +190,8 @@ pub fn random(scene: &Picture, generator: &mut Generator) -> (Picture, [f32; 2])
     // The strength is even, or a power of the brightness as in speckle, or greatest at some tone as in film.
     let dependence = choose(&[0.55, 0.27, 0.18], generator);
     let power = generator.random_range(0.3_f32..1.3).min(1.0);
-    let (peak, fall) = (generator.random_range(0.0..0.7), generator.random_range(0.5..5.0));
+    let peak = generator.random_range(0.0..0.7);
+    let fall = generator.random_range(0.5..5.0);
     let strengths: [f32; 256] = std::array::from_fn(|level| {
         let tone = level as f32 / 255.0;
         deviation * [1.0, (2.2 * tone).powf(power), (-fall * (tone - peak).powi(2)).exp()][dependence]

@@ -51,10 +51,8 @@ fn write(ink: &mut Plane, mut top: i32, bottom: i32, generator: &mut Generator) 
         is_smooth: generator.random_bool(0.94),
     };
     let letters: Vec<Plane> = (0..LETTERS).map(|_| style.letter(generator)).collect();
-    let (leading, raggedness) = (
-        size * log_uniform(0.9, if generator.random() { 1.25 } else { 1.9 }, generator),
-        generator.random_range(-1.0_f32..1.0).max(0.0),
-    );
+    let leading = size * log_uniform(0.9, if generator.random() { 1.25 } else { 1.9 }, generator);
+    let raggedness = generator.random_range(-1.0_f32..1.0).max(0.0);
     while top < bottom {
         let end = ink.area.right - (raggedness * generator.random_range(0.0..ink.area.right as f32)) as i32;
         let mut left = -generator.random_range(0..size as i32);
@@ -88,10 +86,8 @@ impl Style {
     fn letter(&self, generator: &mut Generator) -> Plane {
         let width = self.size * generator.random_range(0.3..0.62) * if self.strokes > 3 { 1.8 } else { 1.0 };
         let mut letter = Plane::zeros(extent(width.round() as usize, (1.1 * self.size).ceil() as usize));
-        let (top, base) = (
-            self.size * if generator.random_bool(0.35) || self.strokes > 3 { 0.1 } else { 0.32 },
-            0.82 * self.size,
-        );
+        let top = self.size * if generator.random_bool(0.35) || self.strokes > 3 { 0.1 } else { 0.32 };
+        let base = 0.82 * self.size;
         // From a letter's own square, with corners at 0 and 1, to pixels.
         let place = |[x, y]: [f32; 2]| [width * (0.18 + 0.64 * x), top + y * (base - top)];
         let snapped =
@@ -106,8 +102,8 @@ impl Style {
                 1 => vec![snapped([0.0, a]), snapped([1.0, a])],
                 2 => vec![place([a, 0.0]), place([b, 1.0])],
                 3 => {
-                    let (start, turn) =
-                        (generator.random_range(0.0..TAU), generator.random_range(0.45..1.1) * TAU);
+                    let start = generator.random_range(0.0..TAU);
+                    let turn = generator.random_range(0.45..1.1) * TAU;
                     let angles = (0..=10).map(|step| start + turn * step as f32 / 10.0);
                     angles.map(|angle| place([0.5 + 0.5 * angle.cos(), 0.5 + 0.5 * angle.sin()])).collect()
                 }

@@ -7,7 +7,7 @@ import { lanes } from "./pool.ts";
 import { area } from "./region.ts";
 import { boundsOf, type Surface, shareTiles } from "./surface.ts";
 
-/** The side of a cell of the noise field, in pixels. */
+/** The side of a macroblock of the noise field, in pixels. A noise map calls it a cell. */
 const cellSide = 16;
 /** A larger plain area would cost more and say nothing new. */
 const longestMeasuredSide = 512;

@@ -52,12 +52,14 @@ impl<'a> Guide<'a> {
 
     #[inline(always)]
     pub fn posterior(&self, kernel: Kernel, patch: &Block, shading: f32) -> Posterior {
-        let (mut costs, mut slopes) = (NO_LANES, NO_LANES);
+        let mut costs = NO_LANES;
+        let mut slopes = NO_LANES;
         self.mixture.diagonals.weigh(kernel, patch, patch, costs.as_chunks_mut().0);
         self.mixture.diagonals.weigh(kernel, patch, self.luma, slopes.as_chunks_mut().0);
         let shading = f32x4::splat(shading);
         for lane in 0..NO_LANES.len() {
-            let (agreement, prior_mean) = (slopes[lane], self.mixture.shading[lane] * shading);
+            let agreement = slopes[lane];
+            let prior_mean = self.mixture.shading[lane] * shading;
             let evidence = agreement - prior_mean * self.energies[lane];
             let shift = self.slope_variances[lane] * evidence;
             costs[lane] += self.costs[lane] - prior_mean * (agreement + evidence) - shift * evidence;
@@ -77,12 +79,14 @@ impl<'a> Guide<'a> {
 
     #[inline(always)]
     fn keep_plane_noise(&self, patch: &mut Block, own: &Posterior, other: &Posterior) -> f32 {
-        let (mut costs, mut least) = (NO_LANES, f32x4::splat(f32::MAX));
+        let mut costs = NO_LANES;
+        let mut least = f32x4::splat(f32::MAX);
         for (cost, (&own, &other)) in costs.iter_mut().zip(own.costs.iter().zip(&other.costs)) {
             *cost = own + (other - own) * OTHER_PLANE_WEIGHT;
             least = least.fast_min(*cost);
         }
-        let (least, mut likely) = (smallest(least), 0);
+        let least = smallest(least);
+        let mut likely = 0;
         for (lane, costs) in costs.iter_mut().enumerate() {
             *costs = odds(*costs, least);
             likely |= costs.simd_gt(f32x4::splat(NEGLIGIBLE)).to_bitmask() << (4 * lane);
@@ -90,11 +94,14 @@ impl<'a> Guide<'a> {
 
         let (shares, slopes): (&[f32; COMPONENTS], &[f32; COMPONENTS]) =
             (cast_ref(&costs), cast_ref(&own.slopes));
-        let (mut noise, mut total, mut variance) = (dct::ZERO, 0.0, 0.0);
+        let mut noise = dct::ZERO;
+        let mut total = 0.0;
+        let mut variance = 0.0;
         while likely != 0 {
             let component = likely.trailing_zeros() as usize;
             likely &= likely - 1;
-            let (share, slope) = (f32x4::splat(shares[component]), f32x4::splat(slopes[component]));
+            let share = f32x4::splat(shares[component]);
+            let slope = f32x4::splat(slopes[component]);
             for (at, noise) in noise.iter_mut().enumerate() {
                 *noise +=
                     self.mixture.noise_shares[component][at] * share * (patch[at] - self.luma[at] * slope);

@@ -41,7 +41,8 @@ impl Pass for Chroma<'_> {
         let Some(noisy) = &input.noisy.chroma else { return estimate };
         let luma = estimate.luma.over(area.grown(PATCH_REACH));
         let noisy = noisy.each_ref().map(|plane| plane.over(luma.area));
-        let (mut overlap, mut mixtures) = (Overlap::new(luma.area), Tables::new(NOISE_STEP));
+        let mut overlap = Overlap::new(luma.area);
+        let mut mixtures = Tables::new(NOISE_STEP);
         let shape = input.field.shapes.get(input.scale, CHROMA);
         let plain = PlainTest::new(shape.as_ref());
         at_full_width(

@@ -20,8 +20,8 @@ fn posterior(
     let signal = vector(&component.variances);
     let covariance = DMatrix::from_diagonal(&(&signal + noise))
         + luma * luma.transpose() * f64::from(component.slope_variance);
-    let (factor, residual) =
-        (covariance.cholesky().unwrap(), patch - luma * f64::from(component.shading * shading));
+    let factor = covariance.cholesky().unwrap();
+    let residual = patch - luma * f64::from(component.shading * shading);
     let solved = factor.solve(&residual);
     let cost = residual.dot(&solved) + factor.ln_determinant() - 2.0 * f64::from(component.weight).ln();
     (cost, solved.component_mul(noise), noise.component_div(&(&signal + noise)).dot(&signal))
@@ -53,7 +53,9 @@ fn filter(components: &[Component], lattice: Lattice, input: Input, luma: &Plane
 
 #[test]
 fn the_pass_matches_the_exact_posterior_mean() {
-    let (prior, case, lattice) = (prior(), Case::new(24), Lattice { period: 17, shift: 4 });
+    let prior = prior();
+    let case = Case::new(24);
+    let lattice = Lattice { period: 17, shift: 4 };
     let result = case.result_of(Chroma { components: &prior.chroma, lattice }).chroma.unwrap();
     for (plane, result) in result.iter().enumerate() {
         let expected = filter(&prior.chroma, lattice, case.input(), &case.estimate.luma, plane);

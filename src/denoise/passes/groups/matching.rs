@@ -39,7 +39,8 @@ impl<'a> Matcher<'a> {
     /// The corners of the patch at (x, y) and of its best matches.
     pub fn group(&mut self, x: i32, y: i32) -> [(i32, i32); GROUP] {
         let Self { plane, radius, .. } = *self;
-        let (stride, side) = (plane.area.width(), 2 * radius as usize + 1);
+        let stride = plane.area.width();
+        let side = 2 * radius as usize + 1;
         let rows_from = |start: usize, length: usize| -> [&[i16]; SIDE] {
             std::array::from_fn(|row| &self.pixels[start + row * stride..][..length])
         };

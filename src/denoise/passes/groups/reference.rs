@@ -24,7 +24,8 @@ fn group(pilot: &Plane, x: i32, y: i32, radius: i32) -> Vec<(i32, i32)> {
 
 fn filter(Groups { lattice, radius }: Groups, input: Input, pilot: &Plane) -> Plane {
     overlapped(&input.noisy.luma, lattice, radius, |x, y| {
-        let (members, noise) = (group(pilot, x, y, radius), variances(input.noise(LUMA, x, y) * EXTRA_NOISE));
+        let members = group(pilot, x, y, radius);
+        let noise = variances(input.noise(LUMA, x, y) * EXTRA_NOISE);
         let columns = |plane| {
             DMatrix::from_columns(&members.iter().map(|&(x, y)| patch(plane, x, y).0).collect::<Vec<_>>())
         };
@@ -43,8 +44,8 @@ fn filter(Groups { lattice, radius }: Groups, input: Input, pilot: &Plane) -> Pl
         let diagonal = DMatrix::from_diagonal(&(learned.diagonal().zip_map(&noise, lost) + &noise));
         let precision = (&learned + diagonal).try_inverse().unwrap();
 
-        let (found, freedom) =
-            (DMatrix::from_diagonal(&noise) * &precision * patches, (learned * precision).trace());
+        let found = DMatrix::from_diagonal(&noise) * &precision * patches;
+        let freedom = (learned * precision).trace();
         let each = members.iter().zip(found.column_iter()).map(|(&(x, y), noise)| {
             let mut noise = DVector::from(noise);
             noise[0] = f64::from(SIDE as f32 * (patch(&input.noisy.luma, x, y).1 - patch(pilot, x, y).1));

@@ -29,7 +29,9 @@ pub fn noise_in(
         return None;
     }
     let variances = spectrum::shaped(noise, shape);
-    let (mut noise_shares, mut posterior_variance, mut total) = (dct::ZERO, f32x4::ZERO, f32x4::ZERO);
+    let mut noise_shares = dct::ZERO;
+    let mut posterior_variance = f32x4::ZERO;
+    let mut total = f32x4::ZERO;
     for (rank, candidate) in shortlist.iter().enumerate() {
         let weight = odds(f32x4::splat(candidate.diagonal_cost), shortlist[0].diagonal_cost);
         let diagonal = mixture.diagonal(candidate.family);

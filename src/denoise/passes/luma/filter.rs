@@ -109,7 +109,8 @@ impl<'a> PatchFilter<'a> {
             .filter(|&share| share > NEGLIGIBLE)
             .sum();
 
-        let (mut sums, mut variance) = ([[i32x4::ZERO; 4]; 4], 0.0);
+        let mut sums = [[i32x4::ZERO; 4]; 4];
+        let mut variance = 0.0;
         for candidate in &self.candidates {
             let share = candidate.scores.reduce_add();
             if share > NEGLIGIBLE {

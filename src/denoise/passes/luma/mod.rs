@@ -45,7 +45,8 @@ impl Pass for Luma<'_> {
 
     fn apply(&self, input: Input, estimate: Channels, area: Area) -> Channels {
         let noisy = input.noisy.luma.over(area.grown(PATCH_REACH));
-        let (mut overlap, mut rankings) = (Overlap::new(noisy.area), Tables::new(RANKING_STEP));
+        let mut overlap = Overlap::new(noisy.area);
+        let mut rankings = Tables::new(RANKING_STEP);
         let shape = input.field.shapes.get(input.scale, LUMA);
         let mut filter = PatchFilter::new(self.mixture, self.shortlist, shape.as_ref());
         let plain = PlainTest::new(shape.as_ref());

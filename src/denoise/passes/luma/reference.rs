@@ -40,10 +40,11 @@ fn filter(mixture: &LumaMixture, lattice: Lattice, input: Input) -> Plane {
     let components = components(mixture);
     overlapped(&input.noisy.luma, lattice, 0, |x, y| {
         let ((patch, _), bands) = (patch(&input.noisy.luma, x, y), input.noise(LUMA, x, y));
-        let (mut costs, mut answers) = (Vec::new(), Vec::new());
+        let mut costs = Vec::new();
+        let mut answers = Vec::new();
         for Component { weight, eigenvalues, eigenvectors } in &components {
-            let (coordinates, noise) =
-                (eigenvectors * &patch, eigenvectors.map(|entry| entry * entry) * variances(bands));
+            let coordinates = eigenvectors * &patch;
+            let noise = eigenvectors.map(|entry| entry * entry) * variances(bands);
             let total = eigenvalues + &noise;
             let noise_share = noise.component_div(&total);
             costs.push(
@@ -66,7 +67,9 @@ fn filter(mixture: &LumaMixture, lattice: Lattice, input: Input) -> Plane {
 
 #[test]
 fn the_pass_matches_the_exact_posterior_mean() {
-    let (prior, case, lattice) = (prior(), Case::new(24), Lattice { period: 13, shift: 5 });
+    let prior = prior();
+    let case = Case::new(24);
+    let lattice = Lattice { period: 13, shift: 5 };
     let expected = filter(&prior.luma, lattice, case.input());
     assert!(difference(&expected, &case.noisy.luma) > 0.7);
     for (shortlist, tolerance) in [(128, 0.04), (3, 0.15)] {
