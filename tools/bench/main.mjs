@@ -63,6 +63,6 @@ const heading = `# Benchmarks
 part. [Training and data](training.md) says where the data sets come from. Machine: ${results.machine}.
 
 PSNR is in dB, of the result clipped to [0, 1], averaged over images. \`fast\` is the mixture alone, and \`best\` is the same followed by
-the correction, so the difference between them is what that network adds.`;
+the correction, so in colour the difference between them is what that network adds. In grey, \`best\` also filters groups of similar patches.`;
 writeFileSync(page, `${[heading, ...reports].join("\n\n")}\n`);
 console.log(`Wrote ${page}`);

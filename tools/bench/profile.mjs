@@ -18,7 +18,7 @@ const stages = {
   "The noise field": /denoise::noise::|denoise::impulses|denoiser_estimate/,
   "The mixture, luma": /passes::luma/,
   "The mixture, chroma": /passes::chroma/,
-  "The network": /passes::correction/,
+  "The correction": /passes::correction/,
 };
 const rest = "Scales and copying";
 
