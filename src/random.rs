@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_distr::{Exp1, StandardNormal};
 
-use crate::linalg::Matrix;
+use crate::linalg::{Eigen, Matrix};
 
 /// The generator of every random draw. `StdRng` is avoided because its algorithm may change, which would change what
 /// shared seeds give.
@@ -35,6 +35,12 @@ pub fn normal(generator: &mut Generator) -> f32 {
 /// A matrix of independent standard normal draws.
 pub fn normal_matrix(rows: usize, columns: usize, generator: &mut Generator) -> Matrix {
     Matrix::from_fn(rows, columns, |_, _| normal(generator))
+}
+
+/// A random orthogonal matrix.
+pub(crate) fn rotation(size: usize, generator: &mut Generator) -> Matrix {
+    let root = normal_matrix(size, size, generator);
+    Eigen::new(&root.times(root.transposed())).vectors
 }
 
 /// A draw from the Laplace distribution of unit variance.

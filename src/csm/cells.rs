@@ -80,8 +80,8 @@ fn power_spectrum(filter: &[f32]) -> Vec<(f32, f32, f32)> {
     let (cosines, sines) = (wave(0.0), wave(PI / 2.0));
     let transform =
         |down: &Matrix, across: &Matrix| down.times(View::new(filter, SIDE, SIDE)).times(across.transposed());
-    let real = transform(&cosines, &cosines).zip_map(&transform(&sines, &sines), |a, b| a - b);
-    let imaginary = transform(&cosines, &sines).zip_map(&transform(&sines, &cosines), |a, b| a + b);
+    let real = transform(&cosines, &cosines).minus(&transform(&sines, &sines));
+    let imaginary = transform(&cosines, &sines).plus(&transform(&sines, &cosines));
     let power = real.zip_map(&imaginary, |a, b| a * a + b * b).into_data();
     power
         .into_iter()

@@ -69,7 +69,7 @@ impl Evidence {
                 let noise =
                     Symmetric::new(&Matrix::zeros(basis.rows(), basis.rows()).plus_diagonal(variance));
                 let occlusion = Occlusion::new(model, hidden, basis.times(filters.pixels.transposed()));
-                (basis.iter_rows().map(|row| dot(row, &stimulus)).collect(), noise, Some(occlusion))
+                (basis.times_vector(&stimulus), noise, Some(occlusion))
             }
             _ => {
                 let mut noise = Symmetric::zeros(filters.count());
@@ -111,7 +111,7 @@ impl Evidence {
 
     /// `R v`.
     pub fn of_cells(&self, v: &[f32]) -> Vec<f32> {
-        self.gain().map_or_else(|| v.to_vec(), |gain| gain.iter_rows().map(|row| dot(row, v)).collect())
+        self.gain().map_or_else(|| v.to_vec(), |gain| gain.times_vector(v))
     }
 
     /// `Rᵀ vector`.

@@ -1,6 +1,6 @@
 //! The filters `A` and the pixel noise `σ`, with what follows from them alone.
 
-use crate::linalg::{Cholesky, Eigen, Matrix, Symmetric, add_scaled, dot};
+use crate::linalg::{Cholesky, Eigen, Matrix, Symmetric, add_scaled};
 
 /// Linearly independent filters, which need not be orthogonal.
 ///
@@ -35,7 +35,7 @@ impl Filters {
 
     /// `y`.
     pub fn responses(&self, stimulus: &[f32]) -> Vec<f32> {
-        self.analysis.iter_rows().map(|row| dot(row, stimulus)).collect()
+        self.analysis.times_vector(stimulus)
     }
 
     /// `z A v`: the picture that these cells and this contrast stand for.

@@ -1,7 +1,7 @@
 //! Many components of low rank. Each `U_k` has a few rows, so `C_k = U_kᵀ U_k` is never formed.
 
 use super::Gamma;
-use crate::linalg::{Matrix, Symmetric, TILE, add_scaled, dot, multiply_add};
+use crate::linalg::{Matrix, Symmetric, add_scaled, dot, multiply_add_lower};
 use crate::random::{Generator, normal};
 
 /// A set of components that share one rank and one prior.
@@ -52,17 +52,12 @@ impl Thin {
         values.iter().flat_map(|&value| std::iter::repeat_n(value, self.rank)).collect()
     }
 
-    /// `Σ weights_k C_k`, in bands that leave out the upper triangle.
+    /// `Σ weights_k C_k`.
     pub(super) fn mix(&self, weights: &[f32]) -> Symmetric {
-        let (rows, size) = (self.roots.rows(), self.roots.columns());
+        let size = self.roots.columns();
         let weighted = self.columns.clone().scale_columns(&self.by_row(weights));
         let mut lower = Matrix::zeros(size, size);
-        for first in (0..size).step_by(TILE) {
-            let end = size.min(first + TILE);
-            let left = weighted.view().block(first..size, 0..rows);
-            let right = self.roots.view().block(0..rows, first..end);
-            multiply_add(&mut lower.data_mut()[first * size + first..], size, left, right);
-        }
+        multiply_add_lower(&mut lower, weighted.view(), self.roots.view());
         Symmetric::new(&lower)
     }
 

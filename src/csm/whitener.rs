@@ -1,7 +1,7 @@
 //! From light to stimuli: the logarithm of intensity, whitened within its leading principal components.
 
 use super::{CsmError, PIXELS, contrast};
-use crate::linalg::{Matrix, dot};
+use crate::linalg::Matrix;
 use crate::patches::Whitening;
 
 /// Added to intensities as a share of their mean, so that black has a logarithm and its noise stays small.
@@ -25,14 +25,12 @@ pub struct Whitener {
 
 impl Whitener {
     pub(super) fn new(scaled_axes: Matrix) -> Self {
-        let mut axes = scaled_axes.clone();
-        normalise_rows(&mut axes);
-        Self { scaled_axes, axes }
+        Self { axes: scaled_axes.clone().with_unit_rows(), scaled_axes }
     }
 
     /// Keeps `count` principal components of `patches`.
-    pub(super) fn fit(mut patches: Matrix, count: usize) -> Result<Self, CsmError> {
-        remove_means(&mut patches);
+    pub(super) fn fit(patches: Matrix, count: usize) -> Result<Self, CsmError> {
+        let patches = patches.with_centred_rows();
         let scaled_axes = Whitening::fit(&patches).filters().select(0..count);
         let coefficients = patches.times(scaled_axes.transposed());
         let mean = coefficients.iter_rows().map(contrast).sum::<f32>() / patches.rows() as f32;
@@ -45,28 +43,12 @@ impl Whitener {
     }
 
     /// The whitened coordinates of patches along the [`axes`](Self::axes).
-    pub(super) fn coefficients(&self, mut patches: Matrix) -> Matrix {
-        remove_means(&mut patches);
-        patches.times(self.scaled_axes.transposed())
+    pub(super) fn coefficients(&self, patches: Matrix) -> Matrix {
+        patches.with_centred_rows().times(self.scaled_axes.transposed())
     }
 
     /// The stimuli for patches of log intensity, one in each row.
     pub fn whiten(&self, patches: Matrix) -> Matrix {
         self.coefficients(patches).times(&self.axes)
-    }
-}
-
-fn remove_means(patches: &mut Matrix) {
-    for patch in patches.iter_rows_mut() {
-        // In `f64`, so that a flat patch becomes exactly blank.
-        let mean = patch.iter().map(|&pixel| f64::from(pixel)).sum::<f64>() / patch.len() as f64;
-        patch.iter_mut().for_each(|pixel| *pixel -= mean as f32);
-    }
-}
-
-pub(super) fn normalise_rows(matrix: &mut Matrix) {
-    for row in matrix.iter_rows_mut() {
-        let length = dot(row, row).sqrt().max(f32::MIN_POSITIVE);
-        row.iter_mut().for_each(|entry| *entry /= length);
     }
 }

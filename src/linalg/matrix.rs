@@ -5,7 +5,7 @@ use std::slice::{ChunksExact, ChunksExactMut};
 
 use nalgebra::DMatrix;
 
-use super::multiply_add;
+use super::{dot, multiply_add};
 
 /// A row-major `f32` matrix. A set of patches is a matrix with one patch in each row.
 #[derive(Clone, Debug, PartialEq)]
@@ -108,6 +108,11 @@ impl Matrix {
         Self::new(self.rows, self.columns, data.collect())
     }
 
+    /// The sum of two matrices of one shape.
+    pub fn plus(&self, other: &Matrix) -> Matrix {
+        self.zip_map(other, |left, right| left + right)
+    }
+
     /// The difference of two matrices of one shape.
     pub fn minus(&self, other: &Matrix) -> Matrix {
         self.zip_map(other, |left, right| left - right)
@@ -122,21 +127,6 @@ impl Matrix {
         self
     }
 
-    /// Adds `value` to each entry of the diagonal.
-    pub fn plus_diagonal(mut self, value: f32) -> Matrix {
-        self.data.iter_mut().step_by(self.columns + 1).for_each(|entry| *entry += value);
-        self
-    }
-
-    /// Makes a square matrix symmetric, from its lower triangle.
-    pub fn mirror_lower(&mut self) {
-        for row in 0..self.rows {
-            for column in 0..row {
-                self.data[column * self.columns + row] = self.data[row * self.columns + column];
-            }
-        }
-    }
-
     /// A copy of the given rows, in the given order.
     pub fn select(&self, rows: impl IntoIterator<Item = usize>) -> Matrix {
         Self::stack(self.columns, rows.into_iter().map(|row| self.row(row)))
@@ -148,20 +138,74 @@ impl Matrix {
         parts.into_iter().for_each(|part| data.extend_from_slice(part.as_ref()));
         Self::new(data.len() / columns, columns, data)
     }
+}
 
+/// The operations that only the library itself needs.
+impl Matrix {
     /// Borrows the matrix as a factor of a product.
-    pub fn view(&self) -> View<'_> {
+    pub(crate) fn view(&self) -> View<'_> {
         View::new(&self.data, self.rows, self.columns)
     }
 
     /// The transpose, without a copy.
-    pub fn transposed(&self) -> View<'_> {
+    pub(crate) fn transposed(&self) -> View<'_> {
         self.view().transposed()
     }
 
     /// `self × right`, newly allocated.
-    pub fn times<'a>(&self, right: impl Into<View<'a>>) -> Matrix {
+    pub(crate) fn times<'a>(&self, right: impl Into<View<'a>>) -> Matrix {
         self.view().times(right)
+    }
+
+    /// `self × vector`.
+    pub(crate) fn times_vector(&self, vector: &[f32]) -> Vec<f32> {
+        self.iter_rows().map(|row| dot(row, vector)).collect()
+    }
+
+    pub(crate) fn trace(&self) -> f32 {
+        self.data.iter().step_by(self.columns + 1).sum()
+    }
+
+    pub(crate) fn sum_of_squares(&self) -> f32 {
+        dot(&self.data, &self.data)
+    }
+
+    /// The squared length of each row.
+    pub(crate) fn row_energies(&self) -> Vec<f32> {
+        self.iter_rows().map(|row| dot(row, row)).collect()
+    }
+
+    /// Adds `value` to each entry of the diagonal.
+    pub(crate) fn plus_diagonal(mut self, value: f32) -> Matrix {
+        self.data.iter_mut().step_by(self.columns + 1).for_each(|entry| *entry += value);
+        self
+    }
+
+    /// Scales each row to unit length. A row of zeros stays as it is.
+    pub(crate) fn with_unit_rows(mut self) -> Matrix {
+        for row in self.iter_rows_mut() {
+            let length = dot(row, row).sqrt().max(f32::MIN_POSITIVE);
+            row.iter_mut().for_each(|entry| *entry /= length);
+        }
+        self
+    }
+
+    /// Subtracts its own mean from each row. The mean is taken in `f64`, so that a constant row becomes exactly zero.
+    pub(crate) fn with_centred_rows(mut self) -> Matrix {
+        for row in self.iter_rows_mut() {
+            let mean = row.iter().copied().map(f64::from).sum::<f64>() / row.len() as f64;
+            row.iter_mut().for_each(|entry| *entry -= mean as f32);
+        }
+        self
+    }
+
+    /// Makes a square matrix symmetric, from its lower triangle.
+    pub(crate) fn mirror_lower(&mut self) {
+        for row in 0..self.rows {
+            for column in 0..row {
+                self.data[column * self.columns + row] = self.data[row * self.columns + column];
+            }
+        }
     }
 }
 

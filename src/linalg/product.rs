@@ -2,8 +2,8 @@
 
 use std::mem::MaybeUninit;
 
-use super::View;
 use super::lanes::Lanes;
+use super::{Matrix, TILE, View};
 
 /// Rows of `right` copied at a time, so that the copy stays in the first-level cache.
 const PANEL_DEPTH: usize = 128;
@@ -25,6 +25,16 @@ pub fn multiply_add(sum: &mut [f32], stride: usize, left: View, right: View) {
             return avx2(sum, stride, left, right);
         }
         portable(sum, stride, left, right)
+    }
+}
+
+/// `sum += left × right` for a symmetric product, in about half the time. Only the lower triangle of `sum` is complete.
+pub fn multiply_add_lower(sum: &mut Matrix, left: View, right: View) {
+    let size = sum.columns();
+    for first in (0..size).step_by(TILE) {
+        let rows = left.block(first..size, 0..left.columns);
+        let columns = right.block(0..right.rows, first..size.min(first + TILE));
+        multiply_add(&mut sum.data_mut()[first * size + first..], size, rows, columns);
     }
 }
 
@@ -140,7 +150,6 @@ unsafe fn accumulate<L: Lanes, const VECTORS: usize>(sum: &mut [f32], values: &[
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::linalg::Matrix;
 
     fn scalar(sum: &mut [f32], stride: usize, left: View, right: View) {
         for row in 0..left.rows {

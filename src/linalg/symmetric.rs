@@ -44,6 +44,10 @@ impl Symmetric {
         (0..self.size).map(|row| self.row(row)[row]).collect()
     }
 
+    pub fn trace(&self) -> f32 {
+        self.diagonal().iter().sum()
+    }
+
     /// `self += scale × other`.
     pub fn add_scaled(&mut self, scale: f32, other: &Self) {
         add_scaled(&mut self.packed, scale, &other.packed);

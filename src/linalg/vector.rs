@@ -23,6 +23,18 @@ pub fn add_scaled(sum: &mut [f32], scale: f32, vector: &[f32]) {
     }
 }
 
+/// The indices of the values, from the smallest value to the largest. Ties keep their order.
+pub fn ascending_order(values: &[f32]) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..values.len());
+    order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
+    order
+}
+
+/// The indices of the values, from the largest value to the smallest. Ties keep their order.
+pub fn descending_order(values: &[f32]) -> Vec<usize> {
+    ascending_order(&Vec::from_iter(values.iter().map(|value| -value)))
+}
+
 /// `log(mean(exp(logs)))`, without overflow.
 pub fn log_mean_exp(logs: &[f64]) -> f64 {
     let largest = logs.iter().copied().fold(f64::MIN, f64::max);

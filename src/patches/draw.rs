@@ -50,16 +50,14 @@ pub fn draw_textured(images: &[Image], side: usize, count: usize, generator: &mu
         let variance = patch.iter().map(|pixel| (pixel - mean).powi(2)).sum::<f32>() / (length - 1) as f32;
         variance.sqrt() >= FLAT_DEVIATION
     };
-    let data: Vec<f32> = patches.iter_rows().filter(is_textured).flatten().copied().collect();
-    Matrix::new(data.len() / length, length, data)
+    Matrix::stack(length, patches.iter_rows().filter(is_textured))
 }
 
 fn append(data: &mut Vec<f32>, image: &Image, side: usize, x: usize, y: usize) {
     assert!(x + side <= image.width);
     for y in y..y + side {
-        data.extend_from_slice(
-            &image.data[(y * image.width + x) * image.channels..][..side * image.channels],
-        );
+        let start = (y * image.width + x) * image.channels;
+        data.extend_from_slice(&image.data[start..][..side * image.channels]);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The basis functions, or atoms, from which ICA, sparse coding and Karklin and Lewicki's model build whitened patches.
 
 use super::stored;
-use crate::linalg::{Matrix, dot};
+use crate::linalg::{Matrix, descending_order};
 use crate::model_file::{ModelError, ModelFile, Precision};
 use crate::patches::Whitening;
 
@@ -21,10 +21,9 @@ impl Dictionary {
     /// At most `count` atoms as patches, spread evenly from the strongest to the faintest.
     pub fn gallery(&self, count: usize) -> Matrix {
         let patterns = self.whitening.colour(&self.atoms);
-        let mut order: Vec<_> = patterns.iter_rows().map(|pattern| dot(pattern, pattern)).zip(0..).collect();
-        order.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let order = descending_order(&patterns.row_energies());
         let count = count.min(order.len());
-        patterns.select((0..count).map(|index| order[index * order.len() / count].1))
+        patterns.select((0..count).map(|index| order[index * order.len() / count]))
     }
 
     pub fn store(&self, file: &mut ModelFile, precision: Precision) {

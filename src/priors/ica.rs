@@ -5,7 +5,7 @@ use super::hais::{self, Energy};
 use super::lasso::Lasso;
 use super::noise_cache::NoiseCache;
 use super::{Annealing, Prior, Source, laplace, source};
-use crate::linalg::{Eigen, Matrix};
+use crate::linalg::Matrix;
 use crate::model_file::{ModelError, ModelFile, Precision};
 use crate::patches::Whitening;
 use crate::random::{self, Generator};
@@ -57,8 +57,7 @@ impl Ica {
 /// Gradient ascent on the likelihood, within the rotations.
 fn learn_rotation(source: &mut Source, whitening: &Whitening, steps: impl ExactSizeIterator) -> Matrix {
     let size = source.basis.dimension();
-    let random = random::normal_matrix(size, size, &mut source.generator);
-    let mut rotation = Eigen::new(&random.times(random.transposed())).vectors;
+    let mut rotation = random::rotation(size, &mut source.generator);
     let mut velocity = Matrix::zeros(size, size);
     let filters = whitening.filters();
     for remaining in source::remaining(steps) {

@@ -58,7 +58,7 @@ impl GaussianPosterior {
     }
 
     fn code(&self, means: &Matrix, positions: &Matrix) -> Matrix {
-        positions.times(&self.spread).zip_map(means, |offset, mean| mean + offset)
+        positions.times(&self.spread).plus(means)
     }
 
     /// `-log (N(ξ) Laplace(a) / N(a))`, whose integral is the true `p(x)` over the Gaussian one.
@@ -69,7 +69,7 @@ impl GaussianPosterior {
         let prior_gradient = code.map(|a| laplace::slope(a) - a).times(&self.spread);
         Energy {
             values: positions.iter_rows().zip(code.iter_rows()).map(value).collect(),
-            gradients: prior_gradient.zip_map(positions, |prior_gradient, xi| prior_gradient + xi),
+            gradients: prior_gradient.plus(positions),
         }
     }
 }

@@ -3,7 +3,7 @@
 //! Its coherence is `(λ₁ - λ₂) / (λ₁ + λ₂)`, from the eigenvalues of the sum of `∇x ∇xᵀ` over the patch.
 
 use super::moments::{Bins, mean, ratio};
-use crate::linalg::{Matrix, dot};
+use crate::linalg::{Matrix, descending_order};
 
 const BINS: Bins = Bins { low: 0.0, high: 1.0, count: 10 };
 
@@ -19,10 +19,9 @@ pub struct Edges {
 
 impl Edges {
     pub(super) fn new(patches: &Matrix, side: usize) -> Self {
-        let mut ranked: Vec<_> = patches.iter_rows().map(|patch| (dot(patch, patch), patch)).collect();
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let strong = &ranked[..ranked.len().div_ceil(4)];
-        let coherences: Vec<_> = strong.iter().map(|(_, patch)| coherence(patch, side)).collect();
+        let strongest =
+            descending_order(&patches.row_energies()).into_iter().take(patches.rows().div_ceil(4));
+        let coherences: Vec<_> = strongest.map(|row| coherence(patches.row(row), side)).collect();
         Self {
             centres: BINS.centres(),
             shares: BINS.shares(&coherences),

@@ -28,7 +28,7 @@ pub use neighbours::Neighbours;
 pub use spectrum::{Spectrum, stripes};
 pub use tails::Tails;
 
-use crate::linalg::{Matrix, dot};
+use crate::linalg::Matrix;
 use moments::{ratio, root_mean_square};
 
 /// The statistics of patches without their means, in pixel units. A ratio that flat patches leave undefined is 0.
@@ -53,18 +53,13 @@ impl Statistics {
     /// Panics unless `side` is at least 3, and each row holds `side²` pixels.
     pub fn new(patches: &Matrix, side: usize, contrast: Option<f32>) -> Self {
         assert!(side >= 3 && patches.columns() == side * side);
-        let mut patches = patches.clone();
-        for patch in patches.iter_rows_mut() {
-            // In `f64` the mean of a flat patch is exact, so no rounding is left to pass for texture.
-            let mean = (patch.iter().copied().map(f64::from).sum::<f64>() / patch.len() as f64) as f32;
-            patch.iter_mut().for_each(|pixel| *pixel -= mean);
-        }
+        let mut patches = patches.clone().with_centred_rows();
         let own = root_mean_square(patches.data());
         let gain = contrast.map_or(1.0, |wanted| ratio(wanted.into(), own.into()));
         patches.data_mut().iter_mut().for_each(|pixel| *pixel *= gain);
 
         let filters = stripes(side);
-        let responses = |filter| patches.iter_rows().map(|patch| dot(patch, filters.row(filter))).collect();
+        let responses = |filter| patches.times_vector(filters.row(filter));
         let tails = Tails::new(responses(0));
         Self {
             contrast: gain * own,

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::pairs;
 use crate::csm::model::gaussian;
 use crate::csm::{Cell, Model};
-use crate::linalg::{Cholesky, Matrix, dot};
+use crate::linalg::{Cholesky, Matrix, descending_order, dot};
 use crate::random::{Generator, normal, seeded};
 
 /// Links are sought among this many of a component's most active cells.
@@ -72,7 +72,7 @@ impl Root<'_> {
             Self::Broad(factor) => gaussian(factor, generator),
             Self::Thin(root) => {
                 let white: Vec<f32> = (0..root.columns()).map(|_| normal(generator)).collect();
-                root.iter_rows().map(|row| dot(row, &white)).collect()
+                root.times_vector(&white)
             }
         }
     }
@@ -92,20 +92,19 @@ impl Portrait {
         let portraits = roots.iter().map(|root| {
             let deviations: Vec<f32> =
                 (0..model.cell_count()).map(|i| root.covariance(i, i).sqrt()).collect();
-            let mut active: Vec<usize> = (0..deviations.len()).collect();
-            active.sort_by(|&a, &b| deviations[b].total_cmp(&deviations[a]));
-            let linked = pairs(ACTIVE_CELLS.min(active.len())).map(|(a, b)| (active[a], active[b]));
-            let mut linked: Vec<_> = linked.map(|pair| (pair, root.correlation(pair).abs())).collect();
-            linked.sort_by(|a, b| b.1.total_cmp(&a.1));
-            let link = |(pair, _): ((usize, usize), f32)| Link {
-                cells: pair.into(),
-                correlations: roots.iter().map(|other| other.correlation(pair)).collect(),
+            let active = descending_order(&deviations);
+            let candidates: Vec<_> =
+                pairs(ACTIVE_CELLS.min(active.len())).map(|(a, b)| (active[a], active[b])).collect();
+            let sizes: Vec<_> = candidates.iter().map(|&pair| root.correlation(pair).abs()).collect();
+            let link = |index: usize| Link {
+                cells: candidates[index].into(),
+                correlations: roots.iter().map(|other| other.correlation(candidates[index])).collect(),
             };
             let samples = (0..SAMPLES).flat_map(|_| model.filters.percept(&root.draw(generator), 1.0));
             let contour = root.longest_row().map(|row| model.filters.percept(&row, 1.0));
             Self {
                 deviations,
-                links: linked.into_iter().take(LINKS).map(link).collect(),
+                links: descending_order(&sizes).into_iter().take(LINKS).map(link).collect(),
                 samples: samples.collect(),
                 shape: contour.as_deref().map(Cell::of),
                 contour,

@@ -37,8 +37,11 @@ impl Variability {
         };
         let trace = (0..SWEEPS).map(sweep).collect();
         let covariance = moments.covariance();
-        let all = (0..covariance.rows()).map(|i| covariance[(i, i)]).sum::<f32>() / covariance.rows() as f32;
-        Ok(Self { all, driven: covariance[(cell, cell)], trace })
+        Ok(Self {
+            all: covariance.trace() / covariance.rows() as f32,
+            driven: covariance[(cell, cell)],
+            trace,
+        })
     }
 }
 

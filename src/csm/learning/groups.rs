@@ -4,8 +4,7 @@
 //! group lasso of Yuan and Lin 2006). A group comes to span one long contour, with its shifts and phases.
 
 use super::lasso::Lasso;
-use crate::csm::whitener::normalise_rows;
-use crate::linalg::{Eigen, Matrix, add_scaled, dot};
+use crate::linalg::{Eigen, Matrix, add_scaled};
 use crate::parallel;
 use crate::random::{Generator, normal_matrix};
 
@@ -47,11 +46,10 @@ impl GroupCoding {
     }
 
     /// One round on whitened patches, when the share `done` of learning is over. Returns their mean cost.
-    pub fn step(&mut self, mut patches: Matrix, done: f32) -> f32 {
+    pub fn step(&mut self, patches: Matrix, done: f32) -> f32 {
         let rank = self.rank;
         let dimension = self.atoms.columns();
-        normalise_rows(&mut patches);
-        let patches = patches.map(|value| value * (dimension as f32).sqrt());
+        let patches = patches.with_unit_rows().map(|value| value * (dimension as f32).sqrt());
         let lasso = Lasso::new(&self.atoms, rank, (rank as f32).sqrt() + MARGIN, CODING_STEPS);
         let parts = parallel::map_chunks(patches.rows(), 256, |rows| lasso.solve(&patches.select(rows)));
         let codes = Matrix::stack(self.atoms.rows(), parts);
@@ -60,11 +58,10 @@ impl GroupCoding {
         // The Hebbian rule, divided by each group's own activity so that rare contours learn as fast as common ones.
         let by_atom = codes.transposed().to_matrix();
         let rate = (2.0 * (1.0 - done)).min(1.0);
-        let (pulls, usual) =
-            (by_atom.times(&residuals), dot(codes.data(), codes.data()) / by_atom.rows() as f32);
+        let (pulls, usual) = (by_atom.times(&residuals), codes.sum_of_squares() / by_atom.rows() as f32);
         for (k, moments) in self.moments.iter_mut().enumerate() {
             let own = by_atom.select(k * rank..(k + 1) * rank);
-            let activity = dot(own.data(), own.data()) / rank as f32;
+            let activity = own.sum_of_squares() / rank as f32;
             for row in k * rank..(k + 1) * rank {
                 add_scaled(
                     self.atoms.row_mut(row),
@@ -75,7 +72,7 @@ impl GroupCoding {
             *moments = moments.zip_map(&own.times(own.transposed()), |old, new| MEMORY * old + new);
         }
         self.orthonormalise();
-        (0.5 * dot(residuals.data(), residuals.data()) + lasso.penalty(&codes)) / patches.rows() as f32
+        (0.5 * residuals.sum_of_squares() + lasso.penalty(&codes)) / patches.rows() as f32
     }
 
     /// Replaces each group by the nearest one with orthonormal rows.

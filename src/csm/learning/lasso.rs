@@ -2,8 +2,7 @@
 //!
 //! They minimise `½ |x - A b|² + λ Σ |b_k|`, where each `b_k` is a group of neighbouring codes, or a single one.
 
-use crate::csm::whitener::normalise_rows;
-use crate::linalg::{Matrix, dot};
+use crate::linalg::Matrix;
 
 pub(super) struct Lasso {
     /// With `η` the step size: `η A`, `I - η AᵀA` and `η`.
@@ -22,10 +21,9 @@ impl Lasso {
         let gram = atoms.times(atoms.transposed());
         let mut axis = Matrix::from_fn(1, gram.rows(), |_, column| 1.0 + column as f32);
         for _ in 0..20 {
-            normalise_rows(&mut axis);
-            axis = axis.times(&gram);
+            axis = axis.with_unit_rows().times(&gram);
         }
-        let step = dot(axis.data(), axis.data()).sqrt().recip();
+        let step = axis.sum_of_squares().sqrt().recip();
         let drive = atoms.transposed().to_matrix().map(|entry| step * entry);
         let recurrence = gram.map(|entry| -step * entry).plus_diagonal(1.0);
         Self { drive, recurrence, step, group, penalty, steps }
@@ -36,7 +34,7 @@ impl Lasso {
         let mut codes = self.shrink(drive.clone());
         let mut ahead = codes.clone();
         for step in 1..self.steps {
-            let next = self.shrink(ahead.times(&self.recurrence).zip_map(&drive, |kept, drive| kept + drive));
+            let next = self.shrink(ahead.times(&self.recurrence).plus(&drive));
             let momentum = step as f32 / (step as f32 + 3.0);
             ahead = next.zip_map(&codes, |next, last| next + momentum * (next - last));
             codes = next;

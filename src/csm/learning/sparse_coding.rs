@@ -3,10 +3,9 @@
 //! It minimises `½ |x - A b|² + λ |b|₁` over codes `b` and unit-length filters `A`, in turn.
 
 use super::lasso::Lasso;
-use crate::csm::whitener::normalise_rows;
-use crate::linalg::{Eigen, Matrix, add_scaled, dot};
+use crate::linalg::{Matrix, add_scaled};
 use crate::parallel;
-use crate::random::{Generator, normal_matrix};
+use crate::random::{self, Generator};
 
 /// `λ`, for patches of unit variance.
 const PENALTY: f32 = 0.8;
@@ -20,8 +19,7 @@ pub(super) struct SparseCoding {
 impl SparseCoding {
     /// Starts from a random rotation.
     pub fn new(count: usize, generator: &mut Generator) -> Self {
-        let random = normal_matrix(count, count, generator);
-        Self { filters: Eigen::new(&random.times(random.transposed())).vectors }
+        Self { filters: random::rotation(count, generator) }
     }
 
     pub fn filters(&self) -> &Matrix {
@@ -29,24 +27,23 @@ impl SparseCoding {
     }
 
     /// One round on whitened patches, when the share `done` of learning is over. Returns their mean cost.
-    pub fn step(&mut self, mut patches: Matrix, done: f32) -> f32 {
+    pub fn step(&mut self, patches: Matrix, done: f32) -> f32 {
         let count = self.filters.rows();
         // At one contrast, every patch has the same weight. Contrast is for `z` to explain.
-        normalise_rows(&mut patches);
-        let patches = patches.map(|value| value * (count as f32).sqrt());
+        let patches = patches.with_unit_rows().map(|value| value * (count as f32).sqrt());
         let lasso = Lasso::new(&self.filters, 1, PENALTY, CODING_STEPS);
         let parts = parallel::map_chunks(patches.rows(), 256, |rows| {
             let patches = patches.select(rows);
             let codes = lasso.solve(&patches);
-            let residuals = patches.zip_map(&codes.times(&self.filters), |patch, rebuilt| patch - rebuilt);
-            let cost = 0.5 * dot(residuals.data(), residuals.data()) + lasso.penalty(&codes);
-            (codes.transposed().times(&residuals), dot(codes.data(), codes.data()), cost)
+            let residuals = patches.minus(&codes.times(&self.filters));
+            let cost = 0.5 * residuals.sum_of_squares() + lasso.penalty(&codes);
+            (codes.transposed().times(&residuals), codes.sum_of_squares(), cost)
         });
         // The Hebbian rule, each code times the residual, at a rate that falls to average out the batches.
         let activity = parts.iter().map(|part| part.1).sum::<f32>() / count as f32;
         let rate = (3.0 * (1.0 - done)).min(1.5) / activity.max(f32::EPSILON);
         parts.iter().for_each(|part| add_scaled(self.filters.data_mut(), rate, part.0.data()));
-        normalise_rows(&mut self.filters);
+        self.filters = self.filters.clone().with_unit_rows();
         parts.iter().map(|part| part.2).sum::<f32>() / patches.rows() as f32
     }
 }
@@ -59,16 +56,9 @@ mod tests {
     #[test]
     fn it_recovers_filters_that_are_not_orthogonal() {
         let generator = &mut seeded(1);
-        let mut truth = Matrix::from_fn(12, 12, |i, j| f32::from(i == j) + 0.1 * normal(generator));
-        normalise_rows(&mut truth);
-        assert!(
-            truth
-                .times(truth.transposed())
-                .plus_diagonal(-1.0)
-                .data()
-                .iter()
-                .any(|cosine| cosine.abs() > 0.25)
-        );
+        let truth =
+            Matrix::from_fn(12, 12, |i, j| f32::from(i == j) + 0.1 * normal(generator)).with_unit_rows();
+        assert!(truth.times(truth.transposed()).plus_diagonal(-1.0).to_f64().amax() > 0.25);
         let mut coding = SparseCoding::new(12, generator);
         for round in 0..100 {
             let codes = Matrix::from_fn(1000, 12, |_, _| laplace(generator).powi(3));

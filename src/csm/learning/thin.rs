@@ -7,7 +7,7 @@ use super::{COMPARISON_DRAWS, Progress, likelihoods, mean};
 use crate::Image;
 use crate::csm::model::BACKGROUND;
 use crate::csm::{Advantage, Csm, CsmError, Gamma, History, Model, Thin};
-use crate::linalg::{Eigen, Matrix, dot};
+use crate::linalg::{Eigen, Matrix};
 use crate::random::seeded;
 
 /// The prior of each thin strength.
@@ -84,8 +84,8 @@ fn first_guess(base: &Csm, groups: &Matrix, rank: usize) -> GeneralisedEm {
     let filters = &base.model.filters;
     let control = &base.control.components[0].covariance;
     let roots = groups.times(&base.whitener.axes).times(filters.analysis.transposed());
-    let wanted = (1.0 - BACKGROUND.mean()) * control.diagonal().iter().sum::<f32>();
-    let gain = (wanted / (STRENGTH.mean() * dot(roots.data(), roots.data()))).sqrt();
+    let wanted = (1.0 - BACKGROUND.mean()) * control.trace();
+    let gain = (wanted / (STRENGTH.mean() * roots.sum_of_squares())).sqrt();
     let thin = Thin::new(roots.map(|entry| gain * entry), rank, STRENGTH);
     let broad = Eigen::new(&control.to_matrix()).map(|variance| variance.max(0.0).sqrt());
     GeneralisedEm::new(filters, vec![broad], Some(thin))

@@ -4,7 +4,6 @@
 
 use crate::csm::Filters;
 use crate::csm::diagonal::Diagonal;
-use crate::csm::whitener::normalise_rows;
 use crate::linalg::{Eigen, Matrix};
 use crate::random::{Generator, normal};
 use crate::{parallel, patches};
@@ -36,10 +35,8 @@ impl DiagonalEm {
         let diagonal = Diagonal { variances, noise: filters.noise.diagonal() };
         let weights = Matrix::stack(count, responses.iter_rows().map(|row| diagonal.even_weights(row)));
 
-        let mut directions = responses.clone();
-        normalise_rows(&mut directions);
-        let mut root = Eigen::new(&patches::covariance(&directions)).map(|variance| variance.max(0.0).sqrt());
-        normalise_rows(&mut root);
+        let covariance = patches::covariance(&responses.clone().with_unit_rows());
+        let root = Eigen::new(&covariance).map(|variance| variance.max(0.0).sqrt()).with_unit_rows();
         Self { diagonal, level, responses, weights, correlation_root: root.transposed().to_matrix() }
     }
 

@@ -30,10 +30,9 @@ impl Scales {
         let mut g: Vec<f32> = posterior.model().strength_priors().map(Gamma::mean).collect();
         posterior.apply_clamps(&mut g);
         let evidence = &posterior.evidence;
-        let trace = |covariance: &Symmetric| covariance.diagonal().iter().sum::<f32>();
-        let noise = trace(&evidence.noise);
+        let noise = evidence.noise.trace();
         let signal = (dot(&evidence.responses, &evidence.responses) - noise).max(0.2 * noise);
-        let expected = trace(&evidence.covariance(&g)) - noise;
+        let expected = evidence.covariance(&g).trace() - noise;
         let mut scales = Self { g, z: (signal / expected.max(1.0)).sqrt() };
         (0..sweeps).for_each(|_| scales.sweep(posterior, 1.0, generator));
         scales

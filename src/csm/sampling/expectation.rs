@@ -30,7 +30,7 @@ impl Chain {
             add_scaled(&mut judged, -1.0, &visible);
         }
         // The percept is the sum over components of `h_k A C_k Rᵀ a`.
-        let left: Vec<f32> = model.filters.pixels.iter_rows().map(|filter| dot(filter, &judged)).collect();
+        let left = model.filters.pixels.times_vector(&judged);
         let right = evidence.to_cells(&point.solved);
         let broad = model.components.iter().map(|one| dot(&left, &one.covariance.times(&right)));
         let forms = broad.chain(model.thin.iter().flat_map(|thin| thin.forms(&left, &right)));

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::orientation::{Orientation, StructureTensor};
-use crate::linalg::{Eigen, Matrix, dot};
+use crate::linalg::{Eigen, Matrix, descending_order, dot};
 use crate::patches::Basis;
 use crate::priors::noise_cache::NoiseCache;
 use crate::priors::{Annealing, Kind, Mixture, Model, WienerFilter};
@@ -97,17 +97,11 @@ impl Components {
             return Err(NotAMixture::DeadLeaves);
         }
         let weights = model.prior().components().ok_or(NotAMixture::OtherKind(model.kind()))?.weights();
-        let mut indices: Vec<usize> = (0..weights.len()).collect();
-        indices.sort_by(|&a, &b| weights[b].total_cmp(&weights[a]));
+        let indices = descending_order(weights);
         let mut ranks = indices.clone();
         ranks.sort_by_key(|&rank| indices[rank]);
-        Ok(Self {
-            axes: vec![OnceCell::new(); ranks.len()],
-            model,
-            indices,
-            ranks,
-            filter: NoiseCache::new(),
-        })
+        let axes = vec![OnceCell::new(); ranks.len()];
+        Ok(Self { model, indices, ranks, axes, filter: NoiseCache::new() })
     }
 
     /// The model that the components belong to.
@@ -140,10 +134,9 @@ impl Components {
         let tensor = StructureTensor::new(basis);
         let summary = |&index: &usize| {
             let covariance = mixture.covariance(index);
-            let variance: f32 = (0..covariance.rows()).map(|axis| covariance[(axis, axis)]).sum();
             Summary {
                 weight: mixture.weights()[index],
-                deviation: variance.sqrt() / basis.side() as f32,
+                deviation: covariance.trace().sqrt() / basis.side() as f32,
                 orientation: tensor.orientation(&covariance),
                 is_edge: tensor.is_edge(&covariance),
                 pattern: basis.to_pixels(&first_eigenvector(&covariance)).into_data(),
@@ -238,7 +231,7 @@ fn first_eigenvector(covariance: &Matrix) -> Matrix {
     let mut vector = start.row(0).to_vec();
     vector.resize(covariance.rows(), 0.0);
     for _ in 0..ITERATIONS {
-        let next: Vec<f32> = covariance.iter_rows().map(|row| dot(row, &vector)).collect();
+        let next = covariance.times_vector(&vector);
         let length = dot(&next, &next).sqrt();
         vector = next.iter().map(|entry| entry / length).collect();
     }

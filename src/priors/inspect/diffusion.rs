@@ -70,7 +70,7 @@ impl Diffusion {
         };
         let kept = (next / sigma).powi(2);
         let moved = self.noisy.zip_map(&target, |noisy, target| kept * noisy + (1.0 - kept) * target);
-        moved.zip_map(&self.noise(next * (1.0 - kept).sqrt()), |moved, noise| moved + noise)
+        moved.plus(&self.noise(next * (1.0 - kept).sqrt()))
     }
 }
 

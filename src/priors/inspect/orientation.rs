@@ -55,7 +55,7 @@ impl StructureTensor {
                 let weighted = |function, block| gradient[(function, block)] * distance(block);
                 Matrix::from_fn(gradient.rows(), gradient.columns(), weighted).times(gradient.transposed())
             });
-            horizontal.zip_map(&vertical, |a, b| a + b)
+            horizontal.plus(&vertical)
         };
         Self {
             products: [(&horizontal, &horizontal), (&vertical, &vertical), (&horizontal, &vertical)]

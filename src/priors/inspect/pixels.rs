@@ -2,7 +2,7 @@
 
 use rand::seq::SliceRandom;
 
-use crate::linalg::{Matrix, dot};
+use crate::linalg::{Matrix, ascending_order};
 use crate::{Image, patches, random};
 
 /// Adds white Gaussian noise of standard deviation `sigma` on the 0-255 scale, without clipping.
@@ -58,10 +58,7 @@ impl Grid<'_> {
 
 /// The patches from the flattest to the strongest, whatever their means.
 pub fn sort_by_contrast(patches: &Matrix) -> Matrix {
-    let energies: Vec<f32> = without_means(patches).iter_rows().map(|patch| dot(patch, patch)).collect();
-    let mut order = Vec::from_iter(0..patches.rows());
-    order.sort_by(|&a, &b| energies[a].total_cmp(&energies[b]));
-    patches.select(order)
+    patches.select(ascending_order(&without_means(patches).row_energies()))
 }
 
 /// Subtracts its own mean from each patch.

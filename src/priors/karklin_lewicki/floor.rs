@@ -4,7 +4,7 @@
 //! slow for every step of annealing, so the particles move under [`AtomFloor`], a cheap approximation, and one
 //! importance weight at the end makes the estimate that of the true model.
 
-use crate::linalg::{Matrix, dot};
+use crate::linalg::Matrix;
 use crate::priors::REGULARISER;
 use crate::priors::dictionary::Dictionary;
 use crate::priors::regulariser::regularised;
@@ -20,18 +20,16 @@ pub fn floored_covariance(log_covariance: &Matrix, variances: &[f32]) -> Matrix 
 
 /// The matrix exponential by scaling and squaring, which at 16x16 is several times faster than an eigendecomposition.
 fn exponential(matrix: &Matrix) -> Matrix {
-    let size = matrix.rows();
-    let mean = (0..size).map(|axis| matrix[(axis, axis)]).sum::<f32>() / size as f32;
+    let mean = matrix.trace() / matrix.rows() as f32;
     let centred = matrix.clone().plus_diagonal(-mean);
-    let squarings = dot(centred.data(), centred.data()).sqrt().log2().ceil().clamp(0.0, 30.0) as i32;
+    let squarings = centred.sum_of_squares().sqrt().log2().ceil().clamp(0.0, 30.0) as i32;
     let small = centred.map(|entry| entry / 2_f32.powi(squarings));
     // The Taylor series to the seventh power, by Horner's rule on two terms at a time. The numbers are factorials.
     let terms = |even: f32, odd: f32| small.map(|entry| entry / odd).plus_diagonal(even.recip());
     let square = small.times(&small);
-    let series =
-        [(24.0, 120.0), (2.0, 6.0), (1.0, 1.0)].into_iter().fold(terms(720.0, 5040.0), |sum, (even, odd)| {
-            sum.times(&square).zip_map(&terms(even, odd), |higher, lower| higher + lower)
-        });
+    let series = [(24.0, 120.0), (2.0, 6.0), (1.0, 1.0)]
+        .into_iter()
+        .fold(terms(720.0, 5040.0), |sum, (even, odd)| sum.times(&square).plus(&terms(even, odd)));
     let gain = super::bounded_exp(mean);
     (0..squarings).fold(series, |power, _| power.times(&power)).map(|entry| gain * entry)
 }
@@ -51,7 +49,7 @@ impl AtomFloor {
         let heights: Vec<_> = whitening.axes.values.iter().map(|value| (value / REGULARISER).ln()).collect();
         Self {
             levels: weights.times(&overlaps),
-            offsets: atoms.map(|entry| entry * entry).iter_rows().map(|row| dot(row, &heights)).collect(),
+            offsets: atoms.map(|entry| entry * entry).times_vector(&heights),
             shares: overlaps.iter_rows().map(|row| row.iter().sum::<f32>().max(1.0).recip()).collect(),
         }
     }

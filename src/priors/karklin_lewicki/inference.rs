@@ -57,7 +57,7 @@ impl Inference {
 
     /// The latent variables at these offsets from their centres, in units of the spread.
     pub fn around(&self, centres: &Matrix, offsets: &Matrix) -> Matrix {
-        offsets.times(&self.spread).zip_map(centres, |offset, centre| centre + offset)
+        offsets.times(&self.spread).plus(centres)
     }
 
     /// `-log p(x | y)` and its gradient with respect to `y`. With unit atoms, `log |exp(A)|` is the sum of the strengths.
@@ -72,7 +72,7 @@ impl Inference {
         let by_strengths = krylov.strength_gradients(&krylov.sensitivities());
         let mut gradients = by_strengths.times(self.weights.transposed());
         if let Some((floor, slopes)) = floor {
-            gradients = gradients.zip_map(&floor.gradients(&by_strengths, &slopes), |a, b| a + b);
+            gradients = gradients.plus(&floor.gradients(&by_strengths, &slopes));
         }
         Energy {
             values: strengths.iter_rows().enumerate().map(value).collect(),
@@ -139,7 +139,7 @@ impl Inference {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{ORDER, unit_rows};
+    use super::super::ORDER;
     use super::*;
     use crate::patches::Whitening;
     use crate::priors::REGULARISER;
@@ -160,7 +160,7 @@ mod tests {
     fn the_energy_and_its_gradient_match_the_matrix_exponential() {
         let generator = &mut seeded(1);
         for dimension in [3, 63] {
-            let atoms = unit_rows(normal_matrix(160, dimension, generator));
+            let atoms = normal_matrix(160, dimension, generator).with_unit_rows();
             let scale = 0.025 * (dimension as f32).sqrt();
             let weights = normal_matrix(25, 160, generator).map(|w| scale * w);
             let axes = Eigen { values: vec![REGULARISER; dimension], vectors: Matrix::identity(dimension) };

@@ -6,8 +6,8 @@
 
 use rand::RngExt;
 
+use super::KarklinLewicki;
 use super::inference::Inference;
-use super::{KarklinLewicki, unit_rows};
 use crate::linalg::{Eigen, Matrix, add_scaled, dot};
 use crate::optimisers::Adam;
 use crate::priors::dictionary::Dictionary;
@@ -75,7 +75,7 @@ impl KarklinLewicki {
                 ATOM_RATE * remaining / (pixels as f32).sqrt(),
             );
             weight_ascent.ascend(weights.data_mut(), by_weights.data(), WEIGHT_RATE * remaining);
-            atoms = unit_rows(atoms);
+            atoms = atoms.with_unit_rows();
         }
         Self::new(Dictionary { whitening, atoms }, weights)
     }

@@ -15,7 +15,7 @@ use inference::Inference;
 
 use super::dictionary::Dictionary;
 use super::{Annealing, Prior, hais, laplace, stored};
-use crate::linalg::{Cholesky, Matrix, dot};
+use crate::linalg::{Cholesky, Matrix};
 use crate::model_file::{ModelError, ModelFile, Precision};
 use crate::parallel;
 use crate::random::{self, Generator};
@@ -38,7 +38,7 @@ pub struct KarklinLewicki {
 
 impl KarklinLewicki {
     fn new(mut dictionary: Dictionary, weights: Matrix) -> Self {
-        dictionary.atoms = unit_rows(dictionary.atoms);
+        dictionary.atoms = dictionary.atoms.with_unit_rows();
         let floor = AtomFloor::new(&dictionary, &weights);
         Self { inference: Inference::new(dictionary.atoms.clone(), weights, ORDER, Some(floor)), dictionary }
     }
@@ -105,14 +105,6 @@ impl KarklinLewicki {
 /// `exp`, kept finite and positive for the most extreme patch.
 fn bounded_exp(value: f32) -> f32 {
     value.clamp(-40.0, 40.0).exp()
-}
-
-fn unit_rows(mut matrix: Matrix) -> Matrix {
-    for row in matrix.iter_rows_mut() {
-        let length = dot(row, row).sqrt().max(f32::MIN_POSITIVE);
-        row.iter_mut().for_each(|entry| *entry /= length);
-    }
-    matrix
 }
 
 impl Prior for KarklinLewicki {

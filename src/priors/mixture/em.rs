@@ -1,7 +1,7 @@
 //! Mini-batch EM (supplement, section 1.9), averaging sufficient statistics rather than parameters.
 
 use super::Mixture;
-use crate::linalg::{Matrix, TILE, dot, multiply_add};
+use crate::linalg::{Matrix, ascending_order, multiply_add_lower};
 use crate::model_file::{ModelError, ModelFile, Precision};
 use crate::priors::regulariser::regularised;
 use crate::priors::stored;
@@ -40,16 +40,14 @@ impl MiniBatchEm {
     /// ```
     pub fn new(patches: &Matrix, components: usize, regulariser: f32) -> Self {
         assert!((1..=patches.rows()).contains(&components));
-        let mut order: Vec<_> = patches.iter_rows().map(|patch| dot(patch, patch)).zip(0..).collect();
-        order.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let order = ascending_order(&patches.row_energies());
         let overall = patches::covariance(patches);
-        let trace = |matrix: &Matrix| (0..matrix.rows()).map(|i| matrix[(i, i)]).sum::<f32>();
         let moments = parallel::map(components, |k| {
             let group = &order[k * order.len() / components..(k + 1) * order.len() / components];
-            let own = patches::covariance(&patches.select(group.iter().map(|&(_, row)| row)));
+            let own = patches::covariance(&patches.select(group.iter().copied()));
             // A small group's covariance is shrunk towards the overall one, to have variance in every direction.
             let shrinkage = patches.columns() as f32 / (patches.columns() + group.len()) as f32;
-            let scale = trace(&own) / trace(&overall).max(f32::MIN_POSITIVE);
+            let scale = own.trace() / overall.trace().max(f32::MIN_POSITIVE);
             own.zip_map(&overall, |own, overall| (1.0 - shrinkage) * own + shrinkage * scale * overall)
         });
         Self::from_state(0, regulariser, vec![1.0 / components as f32; components], moments)
@@ -102,13 +100,8 @@ impl MiniBatchEm {
         file.set("regulariser", self.regulariser);
         file.insert_vector("weights", &self.weights);
         let dimension = self.mixture.dimension();
-        let moments = Matrix::stack(dimension, &self.moments);
-        file.insert(
-            "moments",
-            &[self.weights.len(), dimension, dimension],
-            moments.data(),
-            Precision::Single,
-        );
+        let shape = [self.weights.len(), dimension, dimension];
+        file.insert("moments", &shape, Matrix::stack(dimension, &self.moments).data(), Precision::Single);
     }
 
     /// Reads a checkpoint that [`store`](Self::store) wrote.
@@ -133,11 +126,7 @@ pub(in crate::priors) fn scatter(patches: &Matrix, members: &[(usize, f32)]) -> 
             let root = weight.sqrt();
             scaled.iter_mut().zip(patches.row(row)).for_each(|(scaled, x)| *scaled = root * x);
         }
-        for first in (0..size).step_by(TILE) {
-            let columns = |range| scaled.view().block(0..members.len(), range);
-            let (left, right) = (columns(first..size).transposed(), columns(first..size.min(first + TILE)));
-            multiply_add(&mut sum.data_mut()[first * size + first..], size, left, right);
-        }
+        multiply_add_lower(&mut sum, scaled.transposed(), scaled.view());
     }
     sum.mirror_lower();
     sum

@@ -7,7 +7,7 @@
 use std::f64::consts::TAU;
 
 use super::Mixture;
-use crate::linalg::{Cholesky, Matrix, TILE, Tile, dot};
+use crate::linalg::{Cholesky, Matrix, TILE, Tile, ascending_order, dot};
 use crate::parallel;
 
 /// A component this many nats behind the best has a responsibility under 1e-6, and is left out.
@@ -101,8 +101,7 @@ impl Mixture {
     /// The posteriors of some `(contrast, row)`, which are sorted by contrast.
     fn search_chunk(&self, patches: &Matrix, chunk: &[(f32, usize)]) -> Vec<Posterior> {
         let level = chunk[chunk.len() / 2].0.max(f32::MIN_POSITIVE).ln();
-        let mut components: Vec<_> = self.search.levels.iter().map(|l| (l - level).abs()).zip(0..).collect();
-        components.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let gaps: Vec<_> = self.search.levels.iter().map(|other| (other - level).abs()).collect();
 
         let comparison = |rows: &[(f32, usize)]| {
             let patches = Tile::new(self.dimension(), rows.iter().map(|&(_, row)| patches.row(row)));
@@ -112,8 +111,8 @@ impl Mixture {
         };
         let mut comparisons: Vec<_> = chunk.chunks(TILE).map(comparison).collect();
         let mut scratch = Tile::empty(self.dimension());
-        for (_, k) in components {
-            let peak: f32 = self.search.peaks[k];
+        for k in ascending_order(&gaps) {
+            let peak = self.search.peaks[k];
             for Comparison { patches, best, scores } in &mut comparisons {
                 let limits = best.map(|best| 2.0 * (peak - best + NEGLIGIBLE));
                 let distances = self.factors[k].whiten_tile(patches, &mut scratch, &limits);

@@ -14,7 +14,7 @@ pub struct WienerFilter {
 impl WienerFilter {
     /// Factorises `Σ_k + noise` for every component.
     pub fn new(prior: &Mixture, noise: Matrix) -> Self {
-        let noisy = Mixture::new(prior.weights(), |k| prior.covariance(k).zip_map(&noise, |a, b| a + b));
+        let noisy = Mixture::new(prior.weights(), |k| prior.covariance(k).plus(&noise));
         Self { noisy, noise }
     }
 
@@ -39,7 +39,7 @@ impl WienerFilter {
 
     /// Every component's estimate, weighted by its responsibility: the least squared error that the prior allows.
     pub fn posterior_mean(&self, patches: &Matrix) -> Matrix {
-        patches.zip_map(&self.score(patches).times(&self.noise), |noisy, step| noisy + step)
+        patches.plus(&self.score(patches).times(&self.noise))
     }
 
     /// `∇ log p(y) = -Σ_k p(k | y) (Σ_k + Σ_n)⁻¹ y` for each row `y`.

@@ -12,8 +12,8 @@ use proptest::test_runner::RngSeed;
 use super::mean;
 
 fn covariance(size: usize, variance: f32, generator: &mut Generator) -> Matrix {
-    let root = normal_matrix(size, 2 * size + 4, generator);
-    root.times(root.transposed()).map(|entry| entry * variance / root.columns() as f32)
+    let root = normal_matrix(size, 2 * size + 4, generator).to_f64();
+    Matrix::from_f64(&(&root * root.transpose() * f64::from(variance) / root.ncols() as f64))
 }
 
 fn log_normal(x: &DVector<f64>, covariance: &DMatrix<f64>) -> f64 {
