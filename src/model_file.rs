@@ -25,11 +25,11 @@ pub enum ModelError {
     /// The file is safetensors, but was written by another program.
     #[error("This safetensors file is not a patchprior model. Use one made by `patchprior train`.")]
     Foreign,
+    /// The file has this format version, which only a later release reads.
     #[error(
         "The model file has format version {0}, which is newer than version {VERSION} that this \
          patchprior reads. Update patchprior."
     )]
-    /// The file has this format version, which only a later release reads.
     Newer(u32),
     /// The file is sound, but holds another kind of model.
     #[error("The model file holds a model of kind {found:?}, but {expected} is needed here.")]
@@ -43,7 +43,7 @@ pub enum ModelError {
 
 impl ModelError {
     /// `Ok` if `condition` holds, or else a damaged file whose fault is `problem`.
-    pub fn unless(condition: bool, problem: &str) -> Result<(), Self> {
+    pub(crate) fn unless(condition: bool, problem: &str) -> Result<(), Self> {
         if condition { Ok(()) } else { Err(Self::Damaged(problem.into())) }
     }
 }

@@ -6,12 +6,10 @@ use crate::model_file::ModelError;
 /// Pixels are of the order of 1, so no trained parameter comes near this. The squares of larger ones overflow.
 pub const LARGEST: f32 = 1e9;
 
-/// Refuses values that are finite, but would not stay so.
+/// Refuses values that are finite, but so large that computing with them would overflow.
 pub fn check_range(name: &str, values: &[f32]) -> Result<(), ModelError> {
-    ModelError::unless(
-        values.iter().all(|value| value.abs() <= LARGEST),
-        &format!("its {name} are too extreme"),
-    )
+    let is_in_range = values.iter().all(|value| value.abs() <= LARGEST);
+    ModelError::unless(is_in_range, &format!("its {name} are too extreme"))
 }
 
 /// Unpacks a Cholesky factor, and refuses one whose covariance is huge or nearly singular.

@@ -12,7 +12,7 @@ pub struct Cholesky {
     size: usize,
     /// The rows up to the diagonal, one after another, padded for the kernel.
     packed: Vec<f32>,
-    /// `-1 / L[i, i]`, padded likewise.
+    /// `-1 / L[i, i]`, padded likewise. With the sign here, the substitution kernel needs only multiply-adds.
     gains: Vec<f32>,
 }
 
@@ -97,9 +97,9 @@ impl Cholesky {
         let mut covariance = Matrix::zeros(size, size);
         for first in (0..size).step_by(TILE) {
             let end = size.min(first + TILE);
-            let (left, right) =
-                (lower.view().block(first..size, 0..end), lower.view().block(first..end, 0..end));
-            multiply_add(&mut covariance.data_mut()[first * size + first..], size, left, right.transposed());
+            let left = lower.view().block(first..size, 0..end);
+            let right = lower.view().block(first..end, 0..end).transposed();
+            multiply_add(&mut covariance.data_mut()[first * size + first..], size, left, right);
         }
         covariance.mirror_lower();
         covariance

@@ -34,7 +34,7 @@ impl Tile {
         tile
     }
 
-    /// Room for a solution.
+    /// A tile with no vectors, into which a solution can be written.
     pub fn empty(dimension: usize) -> Self {
         Self::new(dimension, [])
     }
@@ -50,7 +50,7 @@ impl Tile {
     }
 }
 
-/// A loop over a block's rows, written out: left to itself the compiler spills the triangular part.
+/// A loop over a block's rows, unrolled by hand. Otherwise the compiler spills the block's triangle out of the registers.
 macro_rules! unrolled {
     ($index:ident in $count:ident => $body:expr) => {
         unrolled!($index in $count => $body; 0 1 2 3 4 5 6 7)
@@ -63,7 +63,7 @@ macro_rules! unrolled {
     };
 }
 
-/// Whether any norm is at most its limit. There are a multiple of eight.
+/// Whether any norm is at most its limit. The number of norms is a multiple of eight.
 #[inline(always)]
 fn any_within(norms: &[f32], limits: &[f32]) -> bool {
     let mut within = f32x8::ZERO;

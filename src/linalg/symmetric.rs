@@ -105,7 +105,8 @@ impl Symmetric {
 impl Cholesky {
     /// `L⁻¹`, with spare columns so that a column does not fall into a few sets of the cache.
     fn inverse_factor(&self) -> Matrix {
-        let (size, stride) = (self.size(), self.size() + 16);
+        let size = self.size();
+        let stride = size + 16;
         let mut root = Matrix::zeros(size, stride);
         for first in (0..size).step_by(TILE) {
             let band = first..size.min(first + TILE);

@@ -23,7 +23,7 @@ pub fn covariance(patches: &Matrix) -> Matrix {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Whitening {
     /// The principal axes and the variance along each.
-    pub axes: Eigen,
+    pub(crate) axes: Eigen,
 }
 
 impl Whitening {

@@ -41,6 +41,14 @@ pub(super) struct Energy {
     pub gradients: Matrix,
 }
 
+impl Energy {
+    /// Takes the value and the gradient of one row from `other`.
+    pub fn copy_row(&mut self, other: &Self, row: usize) {
+        self.values[row] = other.values[row];
+        self.gradients.row_mut(row).copy_from_slice(other.gradients.row(row));
+    }
+}
+
 /// Particles under Hamiltonian dynamics, which keep most of their momentum from step to step.
 pub(super) struct Particles<E> {
     energy: E,
@@ -69,9 +77,8 @@ impl<E: Fn(&Matrix) -> Energy> Particles<E> {
         self.momenta.data_mut().iter_mut().for_each(|v| *v = old * *v + new * random::normal(generator));
 
         let kick = |momenta: &mut Matrix, positions: &Matrix, energy: &Energy| {
-            for ((v, x), gradient) in
-                momenta.data_mut().iter_mut().zip(positions.data()).zip(energy.gradients.data())
-            {
+            let state = positions.data().iter().zip(energy.gradients.data());
+            for (v, (x, gradient)) in momenta.data_mut().iter_mut().zip(state) {
                 *v -= 0.5 * step * ((1.0 - beta) * x + beta * gradient);
             }
         };
@@ -93,8 +100,7 @@ impl<E: Fn(&Matrix) -> Energy> Particles<E> {
             if generator.random::<f64>() < energy_drop.exp() {
                 self.positions.row_mut(row).copy_from_slice(positions.row(row));
                 self.momenta.row_mut(row).copy_from_slice(momenta.row(row));
-                self.current.gradients.row_mut(row).copy_from_slice(proposed.gradients.row(row));
-                self.current.values[row] = proposed.values[row];
+                self.current.copy_row(&proposed, row);
             } else {
                 self.momenta.row_mut(row).iter_mut().for_each(|v| *v = -*v);
             }
@@ -131,10 +137,8 @@ pub(super) fn corrected_log_integrals<E: Fn(&Matrix) -> Energy>(
         let generator = &mut random::stream(annealing.seed, range.start as u64);
         let energy_indices: Vec<_> = range.map(|particle| particle / per_energy).collect();
         let positions = random::normal_matrix(energy_indices.len(), dimension, generator);
-        let mut particles = Particles {
-            step: leapfrog_step,
-            ..Particles::new(positions, energies(&energy_indices), generator)
-        };
+        let mut particles = Particles::new(positions, energies(&energy_indices), generator);
+        particles.step = leapfrog_step;
         let mut log_weights = vec![0.5 * dimension as f64 * TAU.ln(); energy_indices.len()];
         for step in 1..=steps {
             for (row, log_weight) in log_weights.iter_mut().enumerate() {

@@ -45,6 +45,7 @@ impl Lasso {
         let atoms = &self.dictionary.atoms;
         let gain = self.inverse.times(atoms.transposed());
         self.subtract_noise(noisy, |y| {
+            // In ADMM's scaled form, `target` is the thresholded code minus the dual variable.
             let mut target = Matrix::zeros(y.rows(), atoms.rows());
             let mut dual = target.clone();
             for _ in 0..LASSO_STEPS {
@@ -67,6 +68,7 @@ impl Lasso {
         let precisions: Vec<_> = self.noise.iter().map(|noise| noise.max(1e-6).recip()).collect();
         let roots: Vec<_> = precisions.iter().map(|precision| precision.sqrt()).collect();
         let weighted = atoms.clone().scale_columns(&roots);
+        // The step size is the reciprocal of this bound on the energy's curvature.
         let curvature =
             Eigen::new(&weighted.transposed().times(&weighted)).values[0] + SQRT_2 / ASCENT_ROUNDING;
         let transposed = atoms.transposed().to_matrix();
@@ -91,9 +93,8 @@ impl Lasso {
         let whitening = &self.dictionary.whitening;
         let whitened = whitening.whiten(noisy);
         let residuals = parallel::map_chunks(noisy.rows(), CHUNK, |rows| solve(&whitened.select(rows)));
-        noisy.minus(
-            &whitening.colour(&Matrix::stack(noisy.columns(), residuals).scale_columns(&self.pixel_noise)),
-        )
+        let noise = Matrix::stack(noisy.columns(), residuals).scale_columns(&self.pixel_noise);
+        noisy.minus(&whitening.colour(&noise))
     }
 }
 

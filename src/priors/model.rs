@@ -22,7 +22,7 @@ pub const SIDES: RangeInclusive<usize> = 2..=32;
 /// Pixels are nominally in [0, 1]. Far larger ones would overflow the densities.
 const LARGEST_PIXEL: f32 = 1e4;
 
-/// The size of the paper's GMM, and of its mini-batches.
+/// The number of components in the paper's GMM, and of patches in its mini-batches.
 const GMM_COMPONENTS: usize = 200;
 const GMM_BATCH: usize = 20_000;
 

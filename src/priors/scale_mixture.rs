@@ -90,11 +90,9 @@ impl ScaleMixture {
                 scales.data_mut()[k] += responsibility * distances[k / per_shape][row] / dimension as f32;
             }
         }
-        scales
-            .data_mut()
-            .iter_mut()
-            .zip(&weights)
-            .for_each(|(scale, weight)| *scale = (*scale / weight).max(FLOOR));
+        for (scale, weight) in scales.data_mut().iter_mut().zip(&weights) {
+            *scale = (*scale / weight).max(FLOOR);
+        }
         if !learns_shapes {
             return Self::new(self.shapes.clone(), scales, &weights);
         }
@@ -154,11 +152,8 @@ impl Prior for ScaleMixture {
 
     /// The leading eigenvectors of each shape.
     fn filters(&self, count: usize) -> Matrix {
-        leading_eigenvectors(
-            self.shapes.iter().take(count).map(Cholesky::covariance),
-            self.shapes[0].size(),
-            count,
-        )
+        let covariances = self.shapes.iter().take(count).map(Cholesky::covariance);
+        leading_eigenvectors(covariances, self.shapes[0].size(), count)
     }
 
     fn components(&self) -> Option<&Mixture> {

@@ -14,7 +14,7 @@ use crate::random::{self, Generator};
 /// The standard deviation of the model's own noise, as in the paper on HAIS.
 const NOISE: f32 = 0.1;
 
-/// The training set, whose patches each keep a particle, and the part of it that one step visits.
+/// The numbers of patches in the training set, each of which keeps a particle, and in the batch that one step visits.
 const PATCHES: usize = 100_000;
 const BATCH: usize = 1000;
 /// The leapfrog steps that a particle takes at each visit.
@@ -79,6 +79,7 @@ impl SparseCoding {
     pub fn train(source: &mut Source, steps: impl ExactSizeIterator) -> Self {
         let count = 2 * source.basis.dimension();
         let Dictionary { whitening, atoms } = ica::overcomplete_start(source, count);
+        // Two whole bases would give twice the variance of whitened patches, so the atoms start shorter.
         let mut atoms = atoms.map(|entry| 0.5 * entry);
         let start = |_| {
             let whitened = whitening.whiten(&source.draw(BATCH));
@@ -117,12 +118,8 @@ impl Prior for SparseCoding {
             move |positions: &Matrix| approximation.energy(&means, positions)
         });
         let jacobian = whitening.log_determinant();
-        approximation
-            .log_density(&whitened)
-            .iter()
-            .zip(ratios)
-            .map(|(gaussian, ratio)| gaussian + ratio + jacobian)
-            .collect()
+        let gaussian = approximation.log_density(&whitened);
+        gaussian.iter().zip(ratios).map(|(gaussian, ratio)| gaussian + ratio + jacobian).collect()
     }
 
     fn denoise(&self, noisy: &Matrix, sigma: f32) -> Matrix {

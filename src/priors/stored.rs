@@ -1,6 +1,6 @@
 //! Checked readers for the parameters that several priors keep in their files.
 
-use crate::linalg::{Cholesky, Eigen, Matrix, dot};
+use crate::linalg::{Cholesky, Eigen, Matrix};
 use crate::model_file::{ModelError, ModelFile, Precision};
 use crate::parameters::{LARGEST, check_range, factor};
 use crate::patches::Whitening;
@@ -13,7 +13,7 @@ pub fn positive(file: &ModelFile, name: &str) -> Result<Vec<f32>, ModelError> {
     Ok(values)
 }
 
-/// A matrix with this many columns, and at most four times as many rows.
+/// A matrix with this many columns. It may have at most four times as many rows, which bounds the work of using it.
 pub fn matrix(file: &ModelFile, name: &str, columns: usize) -> Result<Matrix, ModelError> {
     let matrix = file.matrix(name)?;
     let fits = matrix.columns() == columns && matrix.rows() <= 4 * columns;
@@ -32,11 +32,8 @@ pub fn whitening(file: &ModelFile, dimension: usize) -> Result<Whitening, ModelE
     let is_complete = axes.values.len() == dimension && axes.vectors.rows() == dimension;
     ModelError::unless(is_complete, "its principal axes are incomplete")?;
     let variances_fit = axes.values.iter().all(|&variance| variance >= LARGEST.powi(-2));
-    let is_unit = |axis: &[f32]| (dot(axis, axis) - 1.0).abs() < 0.1;
-    ModelError::unless(
-        variances_fit && axes.vectors.iter_rows().all(is_unit),
-        "its principal axes are too extreme",
-    )?;
+    let axes_are_unit = axes.vectors.row_energies().iter().all(|energy| (energy - 1.0).abs() < 0.1);
+    ModelError::unless(variances_fit && axes_are_unit, "its principal axes are too extreme")?;
     Ok(Whitening { axes })
 }
 

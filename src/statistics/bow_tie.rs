@@ -6,7 +6,7 @@ use super::moments::{Bins, ratio, root_mean_square, standardised};
 const COLUMNS: Bins = Bins::about_zero(2.625, 21);
 const ROWS: Bins = Bins::about_zero(4.2, 21);
 
-/// The edge filter is quiet below the first of these, and strong above the second.
+/// The edge filter's response counts as quiet below the first of these, and strong above the second, in standard deviations.
 const QUIET: f32 = 0.25;
 const STRONG: f32 = 1.0;
 

@@ -1,4 +1,4 @@
-//! Averages and bins, which stay finite for flat patches and for none.
+//! Averages and histograms. They stay finite when the patches are flat, and when there are none.
 
 /// The quotient, or 0 if the denominator is 0.
 pub fn ratio(numerator: f64, denominator: f64) -> f32 {

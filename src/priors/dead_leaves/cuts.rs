@@ -1,4 +1,4 @@
-//! The straight edges that may split a patch.
+//! The straight edges that may split a patch into two regions, which are numbered 0 and 1.
 
 use std::f64::consts::PI;
 
@@ -6,10 +6,10 @@ const ANGLES: usize = 16;
 
 /// The edges of one angle, a pixel apart.
 pub struct ParallelEdges {
-    /// The pixels, sorted by their distance along the edges' normal. One side of any edge is a prefix of these. The
-    /// other is a prefix of their reverse, which is the same sequence rotated by 180 degrees.
+    /// The pixels, sorted by their distance along the edges' normal. Region 0 of any edge is a prefix of these, and
+    /// region 1 is a prefix of their reverse, which is the same sequence rotated by 180 degrees.
     order: Vec<usize>,
-    /// The number of pixels on the first side of each edge.
+    /// The number of pixels in region 0 of each edge.
     pub cuts: Vec<usize>,
 }
 
@@ -35,13 +35,13 @@ impl ParallelEdges {
         Self { order, cuts }
     }
 
-    /// All pixels, from the far end of side 0 or of side 1.
-    pub fn pixels(&self, side: usize) -> impl Iterator<Item = usize> {
+    /// All pixels, in an order that starts with those of this region.
+    pub fn pixels(&self, region: usize) -> impl Iterator<Item = usize> {
         let last = self.order.len() - 1;
-        (0..=last).map(move |rank| self.order[if side == 0 { rank } else { last - rank }])
+        (0..=last).map(move |rank| self.order[if region == 0 { rank } else { last - rank }])
     }
 
-    /// The number of pixels on each side of a cut.
+    /// The number of pixels in each region of a cut.
     pub fn sizes(&self, cut: usize) -> [usize; 2] {
         [cut, self.order.len() - cut]
     }

@@ -1,5 +1,6 @@
 //! Fitting the dead leaves model: the texture and contrasts of a GSM, then the priors of its choices by EM.
 
+use super::inference::Hypothesis;
 use super::texture::CosineBasis;
 use super::{Cover, DeadLeaves, Priors};
 use crate::priors::Source;
@@ -25,11 +26,13 @@ impl DeadLeaves {
             let (mut flat, mut edge) = (vec![0.5; CONTRASTS], vec![0.5; CONTRASTS]);
             let prior = model.priors.step_variance;
             let mut squared_steps = prior;
-            for ((cover, step), responsibility) in posteriors.into_iter().flat_map(|p| p.responsibilities) {
+            let hypotheses = posteriors.into_iter().flat_map(|posterior| posterior.responsibilities);
+            for (Hypothesis { cover, step }, responsibility) in hypotheses {
                 match cover {
                     Cover::Flat { contrast } => flat[contrast] += responsibility,
                     Cover::Edge { contrasts, .. } => {
                         contrasts.iter().for_each(|&contrast| edge[contrast] += 0.5 * responsibility);
+                        // The posterior mean of the squared step in brightness.
                         let gain = prior / (prior + step.variance);
                         squared_steps +=
                             responsibility * ((gain * step.value).powi(2) + gain * step.variance);

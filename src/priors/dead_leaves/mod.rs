@@ -62,6 +62,7 @@ pub struct DeadLeaves {
     textures: Vec<Texture>,
     priors: Priors,
     edges_by_angle: Vec<ParallelEdges>,
+    /// The leaves without noise, and at the latest noise level.
     clean: OnceLock<Leaves>,
     noisy: NoiseCache<Leaves>,
     gallery: OnceLock<Mixture>,
@@ -112,9 +113,9 @@ impl DeadLeaves {
             }
             Cover::Edge { angle, cut, contrasts } => {
                 let edges = &self.edges_by_angle[angle];
-                let part = |side| {
-                    let pixels = edges.pixels(side).take(edges.sizes(cut)[side]).collect();
-                    Part { pixels, angle, contrast: contrasts[side] }
+                let part = |region| {
+                    let pixels = edges.pixels(region).take(edges.sizes(cut)[region]).collect();
+                    Part { pixels, angle, contrast: contrasts[region] }
                 };
                 vec![part(0), part(1)]
             }
@@ -142,11 +143,12 @@ impl DeadLeaves {
         let angle = generator.random_range(0..self.edges_by_angle.len());
         let cuts = &self.edges_by_angle[angle].cuts;
         let cut = cuts[generator.random_range(0..cuts.len())];
-        Cover::Edge {
-            angle,
-            cut,
-            contrasts: [(); 2].map(|()| random::choose(&self.priors.edge_weights, generator)),
-        }
+        Cover::Edge { angle, cut, contrasts: self.draw_contrasts(generator) }
+    }
+
+    /// The contrasts of the two leaves that meet at an edge.
+    fn draw_contrasts(&self, generator: &mut Generator) -> [usize; 2] {
+        [(); 2].map(|()| random::choose(&self.priors.edge_weights, generator))
     }
 
     /// Edges at every angle, within the middle half of the patch, between typical contrasts.
@@ -158,8 +160,7 @@ impl DeadLeaves {
                 let angle = index * 5 % self.edges_by_angle.len();
                 let cuts = &self.edges_by_angle[angle].cuts;
                 let cut = cuts[generator.random_range(cuts.len() / 4..cuts.len() - cuts.len() / 4)];
-                let contrasts = [(); 2].map(|()| random::choose(&self.priors.edge_weights, generator));
-                self.covariance(Cover::Edge { angle, cut, contrasts })
+                self.covariance(Cover::Edge { angle, cut, contrasts: self.draw_contrasts(generator) })
             })
         })
     }
@@ -179,13 +180,13 @@ impl Prior for DeadLeaves {
     fn denoise(&self, noisy: &Matrix, sigma: f32) -> Matrix {
         let leaves = self.noisy.get(sigma, || self.leaves(sigma));
         let pixels = self.basis.to_pixels(noisy);
-        let residuals =
-            pixels.iter_rows().zip(self.posteriors(&leaves, &pixels)).map(|(patch, posterior)| {
-                let best = posterior.responsibilities.first();
-                best.map_or(vec![0.0; patch.len()], |&(explanation, _)| {
-                    self.weighted_residual(&leaves, patch, explanation)
-                })
-            });
+        let posteriors = self.posteriors(&leaves, &pixels);
+        let residuals = pixels.iter_rows().zip(posteriors).map(|(patch, posterior)| {
+            match posterior.responsibilities.first() {
+                Some(&(best, _)) => self.weighted_residual(&leaves, patch, best),
+                None => vec![0.0; patch.len()],
+            }
+        });
         let residuals = self.basis.project(&Matrix::stack(pixels.columns(), residuals));
         noisy.zip_map(&residuals, |noisy, residual| noisy - sigma * sigma * residual)
     }
@@ -196,7 +197,7 @@ impl Prior for DeadLeaves {
             for Part { pixels, angle, contrast } in self.parts(self.draw_cover(generator)) {
                 let brightness = (0.5 * self.priors.step_variance).sqrt() * random::normal(generator);
                 let mut leaf = random::normal_matrix(1, pixels.len(), generator).into_data();
-                self.clean().0[angle][contrast].factor.colour(&mut leaf);
+                self.clean()[angle][contrast].factor.colour(&mut leaf);
                 pixels.iter().zip(leaf).for_each(|(&pixel, value)| patch[pixel] = brightness + value);
             }
         }

@@ -39,13 +39,14 @@ impl Texture {
 
 impl CosineBasis {
     pub fn new(side: usize) -> Self {
-        let (period, lags) = (2 * side, 2 * side - 1);
+        let period = 2 * side;
+        let lags = 2 * side - 1;
         let cosine = |phase| (PI * phase as f32 / side as f32).cos() / (period * period) as f32;
         let cosines: Vec<_> = (0..period).map(cosine).collect();
         let autocovariances = Matrix::from_fn(period * period, lags * lags, |wave, lag| {
             // Adding `side + 1` subtracts the centre, `side - 1`, around the torus.
-            cosines
-                [(wave / period * (lag / lags + side + 1) + wave % period * (lag % lags + side + 1)) % period]
+            let [down, across] = [lag / lags, lag % lags].map(|place| place + side + 1);
+            cosines[(wave / period * down + wave % period * across) % period]
         });
         Self { side, autocovariances }
     }

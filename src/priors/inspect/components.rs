@@ -14,16 +14,16 @@ use crate::random;
 /// Why a prior has no components to look at.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NotAMixture {
+    /// The prior is not a mixture of Gaussians.
     #[error(
         "This model is of kind \"{0}\", which has no components: it is not a mixture of Gaussians. \
          Choose one that is, such as a GMM."
     )]
-    /// The prior is not a mixture of Gaussians.
     OtherKind(Kind),
+    /// The prior has too many components.
     #[error(
         "The dead leaves model is a mixture of too many Gaussians to list. Use its gallery of edges, or a GMM."
     )]
-    /// The prior has too many components.
     DeadLeaves,
 }
 
@@ -250,20 +250,16 @@ mod tests {
     }
 
     fn assert_close(values: &[f32], expected: &[f32]) {
-        assert!(
-            values.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-4),
-            "{values:?} is not {expected:?}"
-        );
+        let is_close = values.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-4);
+        assert!(is_close, "{values:?} is not {expected:?}");
     }
 
     #[test]
     fn summaries_come_heaviest_first() {
         let components = components([[0.01, 0.14, 0.01], [0.02, 0.01, 0.01]]);
         let summaries = components.summaries();
-        assert_close(
-            &[summaries[0].weight, summaries[0].deviation, summaries[1].deviation],
-            &[0.75, 0.1, 0.2],
-        );
+        assert_close(&[summaries[0].weight], &[0.75]);
+        assert_close(&[summaries[0].deviation, summaries[1].deviation], &[0.1, 0.2]);
         assert_close(&summaries[1].pattern, &[0.5, 0.5, -0.5, -0.5]);
         assert_close(&summaries[1].pattern, components.axes(1).eigenvectors.row(0));
         assert_close(&[components.axes(1).deviation()], &[0.2]);

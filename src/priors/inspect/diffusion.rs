@@ -97,8 +97,8 @@ impl Iterator for Diffusion {
     }
 }
 
-/// The noise schedule, from 2575, which drowns any patch, to 0. In the logarithm its steps are shortest around
-/// 20 grey levels, a typical contrast of real patches, where the choice of component is made.
+/// The noise schedule, which falls from 2575 grey levels, enough to hide any patch, to 0. On a logarithmic scale its
+/// steps are shortest around 20, the typical contrast of real patches, where the component is decided.
 fn sigma_after(steps: usize) -> f32 {
     if steps >= Diffusion::STEPS {
         return 0.0;

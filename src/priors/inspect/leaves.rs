@@ -7,6 +7,7 @@ use rand::RngExt;
 use crate::Image;
 use crate::random::{self, Generator};
 
+/// The range of the leaves' radii, in pixels.
 const SMALLEST_RADIUS: f32 = 8.0;
 const LARGEST_RADIUS: f32 = 200.0;
 

@@ -40,7 +40,8 @@ pub(super) struct StructureTensor {
 
 impl StructureTensor {
     pub fn new(basis: &Basis) -> Self {
-        let (side, functions) = (basis.side(), basis.functions());
+        let side = basis.side();
+        let functions = basis.functions();
         // A gradient is taken over each block of 2x2 pixels.
         let gradient = |stencil: [f32; 4]| {
             Matrix::from_fn(basis.dimension(), (side - 1).pow(2), |function, block| {
@@ -74,6 +75,7 @@ impl StructureTensor {
     pub fn orientation(&self, covariance: &Matrix) -> Orientation {
         let [horizontal, vertical, both] =
             self.products.each_ref().map(|form| dot(form.data(), covariance.data()));
+        // These point along twice the angle of the stripes, which is the same for opposite directions.
         let (cosine, sine) = (vertical - horizontal, 2.0 * both);
         if cosine.hypot(sine) <= LEAST_COHERENCE * (horizontal + vertical) {
             return Orientation::None;

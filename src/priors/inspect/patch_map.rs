@@ -126,14 +126,11 @@ mod tests {
     }
 
     #[test]
-    fn a_pixel_takes_the_name_of_the_nearest_patch() {
+    fn a_pixel_takes_the_label_of_the_nearest_patch() {
         let corner =
             |patches: &Matrix| Ok(Matrix::from_fn(patches.rows(), 16, |patch, _| patches[(patch, 0)]));
         let mut patch_map = PatchMap::new(ramp(8, 4), 4, Blend::Nearest, Box::new(corner));
-        assert_eq!(
-            [patch_map.step(), patch_map.step(), patch_map.step()],
-            [Ok(1.0 / 3.0), Ok(2.0 / 3.0), Ok(1.0)]
-        );
+        assert_eq!([(); 3].map(|()| patch_map.step()), [Ok(1.0 / 3.0), Ok(2.0 / 3.0), Ok(1.0)]);
         assert_eq!(patch_map.result(), [0.0, 0.0, 0.0, 2.0, 2.0, 4.0, 4.0, 4.0].repeat(4));
     }
 }

@@ -7,6 +7,7 @@ use crate::patches::{self, Basis};
 use crate::priors::{MiniBatchEm, Mixture, Model, REGULARISER, bits_per_pixel};
 use crate::{Image, random};
 
+/// The patches in one step of EM, and in the set that the steps are scored on.
 const BATCH: usize = 4000;
 
 /// Mini-batch EM on one photo. Its state depends only on the photo, the settings, the seed and the number of steps.
@@ -143,10 +144,8 @@ mod tests {
         assert_eq!((training.steps(), training.bits().len()), (25, 26));
         assert!((training.weights()[0] - 0.25).abs() < 0.02);
         let axes = [0, 1].map(|component| training.axes(component, 1));
-        assert!(
-            (axes[0].variances[4].sqrt() - 0.02).abs() < 0.002
-                && (axes[1].variances[4].sqrt() - 0.2).abs() < 0.01
-        );
+        assert!((axes[0].variances[4].sqrt() - 0.02).abs() < 0.002);
+        assert!((axes[1].variances[4].sqrt() - 0.2).abs() < 0.01);
         let strong = |patches: &[usize]| patches.iter().sum::<usize>() as f32 / patches.len() as f32;
         let assignments = training.assignments();
         assert!(strong(&assignments[..33 * 33]) < 0.01 && strong(&assignments[34 * 33..]) > 0.99);

@@ -39,17 +39,18 @@ pub struct AtomFloor {
     /// `log(variance / ε)` along each atom is `y × levels + offsets`.
     levels: Matrix,
     offsets: Vec<f32>,
-    /// The fraction of its rise that each atom takes, since atoms that overlap raise the same variance.
+    /// Atoms that overlap raise the same variance, so each one's strength rises by only this fraction of the full amount.
     shares: Vec<f32>,
 }
 
 impl AtomFloor {
     pub fn new(Dictionary { whitening, atoms }: &Dictionary, weights: &Matrix) -> Self {
         let overlaps = atoms.times(atoms.transposed()).map(|overlap| overlap * overlap);
-        let heights: Vec<_> = whitening.axes.values.iter().map(|value| (value / REGULARISER).ln()).collect();
+        let log_variances: Vec<_> =
+            whitening.axes.values.iter().map(|value| (value / REGULARISER).ln()).collect();
         Self {
             levels: weights.times(&overlaps),
-            offsets: atoms.map(|entry| entry * entry).times_vector(&heights),
+            offsets: atoms.map(|entry| entry * entry).times_vector(&log_variances),
             shares: overlaps.iter_rows().map(|row| row.iter().sum::<f32>().max(1.0).recip()).collect(),
         }
     }
@@ -59,6 +60,7 @@ impl AtomFloor {
         let mut slopes = latents.times(&self.levels);
         for (strengths, levels) in strengths.iter_rows_mut().zip(slopes.iter_rows_mut()) {
             for (atom, (strength, level)) in strengths.iter_mut().zip(levels).enumerate() {
+                // With `r = λ / ε`, the floor multiplies the variance `λ` by `1 + 1 / (r (r + 1))`.
                 let ratio = (*level + self.offsets[atom]).clamp(-25.0, 25.0).exp();
                 let product = ratio * (ratio + 1.0);
                 *strength += self.shares[atom] * (1.0 + product.recip()).ln();

@@ -31,7 +31,7 @@ pub struct Inference {
     /// `None` during learning, which leaves the floor out.
     floor: Option<AtomFloor>,
     /// The square root of the posterior's covariance, as the Fisher information at `y = 0` predicts it.
-    pub spread: Matrix,
+    spread: Matrix,
     /// The log determinant of `spread`.
     pub log_spread: f64,
 }
@@ -120,8 +120,7 @@ impl Inference {
                 *rate *= if helps { RATE_GROWTH } else { RATE_SHRINKAGE };
                 if helps {
                     latents.row_mut(row).copy_from_slice(trial.row(row));
-                    current.gradients.row_mut(row).copy_from_slice(proposed.gradients.row(row));
-                    current.values[row] = proposed.values[row];
+                    current.copy_row(&proposed, row);
                 }
             }
         }
@@ -171,16 +170,14 @@ mod tests {
             let energy = inference.energy(&patch, &latents);
             assert!((energy.values[0] - exact_energy(&inference, &patch, &latents)).abs() < 0.01);
             for latent in 0..25 {
-                let nudged = |step| {
+                let moved = |step| {
                     let mut latents = latents.clone();
                     latents[(0, latent)] += step;
                     exact_energy(&inference, &patch, &latents)
                 };
-                let difference = (nudged(0.01) - nudged(-0.01)) / 0.02;
-                assert!(
-                    (f64::from(energy.gradients[(0, latent)]) - difference).abs()
-                        < 0.05 + 0.01 * difference.abs()
-                );
+                let expected = (moved(0.01) - moved(-0.01)) / 0.02;
+                let error = f64::from(energy.gradients[(0, latent)]) - expected;
+                assert!(error.abs() < 0.05 + 0.01 * expected.abs());
             }
         }
     }

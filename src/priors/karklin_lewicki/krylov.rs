@@ -9,6 +9,7 @@ use crate::linalg::{Eigen, Matrix, View, add_scaled, dot, multiply_add};
 /// The Krylov spaces of many patches, each under its own `A`.
 pub struct Krylov {
     order: usize,
+    /// The length of each patch.
     lengths: Vec<f32>,
     /// `Q`: a patch's `order` basis vectors are consecutive rows.
     pub basis: Matrix,
@@ -38,15 +39,12 @@ impl Krylov {
         let lengths = vectors.iter_rows_mut().map(normalise).collect();
         let mut weighted = Matrix::zeros(count, atom_count);
         for step in 0..order {
-            multiply_add(
-                &mut responses.data_mut()[step * atom_count..],
-                order * atom_count,
-                vectors.view(),
-                filters.view(),
-            );
+            let this_step = &mut responses.data_mut()[step * atom_count..];
+            multiply_add(this_step, order * atom_count, vectors.view(), filters.view());
             for (row, tridiagonal) in tridiagonals.iter_mut().enumerate() {
                 basis.row_mut(row * order + step).copy_from_slice(vectors.row(row));
-                let (weighted, response) = (weighted.row_mut(row), responses.row(row * order + step));
+                let response = responses.row(row * order + step);
+                let weighted = weighted.row_mut(row);
                 weighted.iter_mut().zip(response).zip(strengths.row(row)).for_each(|((w, r), v)| *w = r * v);
                 tridiagonal[(step, step)] = dot(weighted, response);
             }
@@ -54,9 +52,8 @@ impl Krylov {
                 break;
             }
             vectors = weighted.times(atoms);
-            for (row, (tridiagonal, vector)) in
-                tridiagonals.iter_mut().zip(vectors.iter_rows_mut()).enumerate()
-            {
+            for (row, tridiagonal) in tridiagonals.iter_mut().enumerate() {
+                let vector = vectors.row_mut(row);
                 for earlier in step.saturating_sub(1)..=step {
                     add_scaled(vector, -tridiagonal[(step, earlier)], basis.row(row * order + earlier));
                 }
@@ -83,10 +80,8 @@ impl Krylov {
         let order = self.order;
         let atom_count = self.responses.columns();
         let mut result = Matrix::zeros(self.responses.rows(), atom_count);
-        let blocks = result
-            .data_mut()
-            .chunks_mut(order * atom_count)
-            .zip(self.responses.data().chunks(order * atom_count));
+        let block = order * atom_count;
+        let blocks = result.data_mut().chunks_mut(block).zip(self.responses.data().chunks(block));
         for (patch, (result, responses)) in blocks.enumerate() {
             let (coordinates, values): (Vec<_>, Vec<_>) = self.modes(patch).unzip();
             let exponentials: Vec<_> = values.iter().map(|value| bounded_exp(-value)).collect();
@@ -110,15 +105,13 @@ impl Krylov {
     /// The derivative of `tr A + distance` with respect to each patch's strengths `v`, given the sensitivities.
     pub fn strength_gradients(&self, sensitivities: &Matrix) -> Matrix {
         let mut gradients = Matrix::from_fn(self.lengths.len(), self.responses.columns(), |_, _| 1.0);
-        for (row, (responses, sensitivities)) in
-            self.responses.iter_rows().zip(sensitivities.iter_rows()).enumerate()
-        {
-            let gradient = gradients.row_mut(row / self.order);
-            gradient
+        for (row, responses) in self.responses.iter_rows().enumerate() {
+            let products = responses.iter().zip(sensitivities.row(row)).map(|(r, s)| r * s);
+            gradients
+                .row_mut(row / self.order)
                 .iter_mut()
-                .zip(responses)
-                .zip(sensitivities)
-                .for_each(|((gradient, r), s)| *gradient -= r * s);
+                .zip(products)
+                .for_each(|(g, product)| *g -= product);
         }
         gradients
     }

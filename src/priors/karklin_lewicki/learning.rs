@@ -6,8 +6,8 @@
 
 use rand::RngExt;
 
-use super::KarklinLewicki;
 use super::inference::Inference;
+use super::{CHUNK, KarklinLewicki};
 use crate::linalg::{Eigen, Matrix, add_scaled, dot};
 use crate::optimisers::Adam;
 use crate::priors::dictionary::Dictionary;
@@ -16,10 +16,9 @@ use crate::priors::{Source, ica, source};
 use crate::random::{self, Generator};
 use crate::{parallel, patches};
 
-/// The training set, the part of it that one step visits, and the part of that in one parallel job.
+/// The numbers of patches in the training set, and in the batch that one step visits.
 const PATCHES: usize = 76_800;
 const BATCH: usize = 256;
-const CHUNK: usize = 32;
 
 /// Learning makes do with rougher inference than scoring does.
 const ORDER: usize = 5;
@@ -55,13 +54,11 @@ impl KarklinLewicki {
                 let patches = batch.select(rows.clone());
                 let states = states.as_ref().map(|states| states.select(rows));
                 let states = advance(&inference, &patches, states, generator);
-                (gradients(&inference, &patches, &states), states)
+                (Gradients::new(&inference, &patches, &states), states)
             });
             let (chunks, advanced): (Vec<_>, Vec<_>) = chunks.into_iter().unzip();
             *states = Some(Matrix::stack(latents, advanced));
-            let add = |a: Matrix, b: Matrix| a.zip_map(&b, |a, b| a + b);
-            let Some((mut by_atoms, by_weights)) =
-                chunks.into_iter().reduce(|a, b| (add(a.0, b.0), add(a.1, b.1)))
+            let Some(Gradients { mut by_atoms, by_weights }) = chunks.into_iter().reduce(Gradients::plus)
             else {
                 continue;
             };
@@ -69,11 +66,8 @@ impl KarklinLewicki {
             for (gradient, atom) in by_atoms.iter_rows_mut().zip(atoms.iter_rows()) {
                 add_scaled(gradient, -dot(gradient, atom), atom);
             }
-            atom_ascent.ascend(
-                atoms.data_mut(),
-                by_atoms.data(),
-                ATOM_RATE * remaining / (pixels as f32).sqrt(),
-            );
+            let atom_rate = ATOM_RATE * remaining / (pixels as f32).sqrt();
+            atom_ascent.ascend(atoms.data_mut(), by_atoms.data(), atom_rate);
             weight_ascent.ascend(weights.data_mut(), by_weights.data(), WEIGHT_RATE * remaining);
             atoms = atoms.with_unit_rows();
         }
@@ -87,20 +81,21 @@ fn starting_weights(whitened: &Matrix, atoms: &Matrix, latents: usize) -> Matrix
     let mean =
         energies.data().iter().map(|&energy| f64::from(energy)).sum::<f64>() / energies.data().len() as f64;
     energies.data_mut().iter_mut().for_each(|energy| *energy -= mean as f32);
-    let overlap = atoms.rows() as f32 / atoms.columns() as f32;
+    let overcompleteness = atoms.rows() as f32 / atoms.columns() as f32;
     Eigen::new(&patches::covariance(&energies))
-        .scaled_vectors(|value| value.max(0.0).sqrt() / overlap)
+        .scaled_vectors(|value| value.max(0.0).sqrt() / overcompleteness)
         .select(0..latents)
 }
 
-/// Moves each patch's chain on. A new chain starts from a Gaussian around the MAP.
+/// Advances each patch's chain by a few leapfrog steps. A new chain starts from a Gaussian around the MAP.
 fn advance(
     inference: &Inference,
     patches: &Matrix,
     states: Option<Matrix>,
     generator: &mut Generator,
 ) -> Matrix {
-    let (count, latents) = (patches.rows(), inference.weights.rows());
+    let count = patches.rows();
+    let latents = inference.weights.rows();
     let (centres, offsets) = match states {
         Some(states) => (states, Matrix::zeros(count, latents)),
         None => {
@@ -114,11 +109,27 @@ fn advance(
 }
 
 /// The gradients of `Σ log p(x | y)` with respect to the atoms and to the weights.
-fn gradients(inference: &Inference, patches: &Matrix, latents: &Matrix) -> (Matrix, Matrix) {
-    let strengths = latents.times(&inference.weights);
-    let krylov = inference.krylov(patches, &strengths);
-    let sensitivities = krylov.sensitivities();
-    let by_weights = latents.transposed().times(&krylov.strength_gradients(&sensitivities)).map(|g| -0.5 * g);
-    let repeated = strengths.select((0..sensitivities.rows()).map(|row| row / ORDER));
-    (sensitivities.zip_map(&repeated, |s, v| s * v).transposed().times(&krylov.basis), by_weights)
+struct Gradients {
+    by_atoms: Matrix,
+    by_weights: Matrix,
+}
+
+impl Gradients {
+    fn new(inference: &Inference, patches: &Matrix, latents: &Matrix) -> Self {
+        let strengths = latents.times(&inference.weights);
+        let krylov = inference.krylov(patches, &strengths);
+        let sensitivities = krylov.sensitivities();
+        let by_weights =
+            latents.transposed().times(&krylov.strength_gradients(&sensitivities)).map(|g| -0.5 * g);
+        let repeated = strengths.select((0..sensitivities.rows()).map(|row| row / ORDER));
+        let by_atoms = sensitivities.zip_map(&repeated, |s, v| s * v).transposed().times(&krylov.basis);
+        Self { by_atoms, by_weights }
+    }
+
+    fn plus(self, other: Self) -> Self {
+        Self {
+            by_atoms: self.by_atoms.plus(&other.by_atoms),
+            by_weights: self.by_weights.plus(&other.by_weights),
+        }
+    }
 }

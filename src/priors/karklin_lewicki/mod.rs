@@ -1,7 +1,7 @@
 //! Karklin and Lewicki's hierarchical model of covariance (section 1.8).
 //!
-//! A whitened patch is `x | y ~ N(0, exp(A))`, where `A = Σ_k v_k b_k b_kᵀ` and `v = y W`. The atoms `b_k`
-//! have unit length and the latent variables `y` are Laplace. The covariance has the same floor as the mixtures'.
+//! A whitened patch is `x | y ~ N(0, exp(A))`, where `A = Σ_k v_k b_k b_kᵀ`. The atoms `b_k` have unit length, their
+//! strengths are `v = y W`, and the latent variables `y` are Laplace. The covariance has the same floor as the mixtures'.
 
 mod floor;
 mod inference;
@@ -27,8 +27,8 @@ const MAP_STEPS: usize = 30;
 /// The patches in one parallel job.
 const CHUNK: usize = 32;
 
-/// The leapfrog step in `y` itself, whose posterior at 8x8 is about this wide where it is narrowest.
-const PLAIN_STEP: f32 = 0.05;
+/// The leapfrog step when annealing from the prior. At 8x8, the posterior of `y` is about this wide along its narrowest axis.
+const STEP_FROM_PRIOR: f32 = 0.05;
 
 /// Karklin and Lewicki's model, in which sparse latent variables set the logarithm of a patch's covariance.
 pub struct KarklinLewicki {
@@ -82,9 +82,15 @@ impl KarklinLewicki {
             move |latents: &Matrix| inference.joint_energy(&whitened, latents)
         };
         let exact = |patch, latents: &[f32], _| self.exact_energy(whitened.row(patch), latents);
-        let dimension = inference.weights.rows();
-        let integrals =
-            hais::corrected_log_integrals(patches.rows(), dimension, annealing, PLAIN_STEP, energies, exact);
+        let latents = inference.weights.rows();
+        let integrals = hais::corrected_log_integrals(
+            patches.rows(),
+            latents,
+            annealing,
+            STEP_FROM_PRIOR,
+            energies,
+            exact,
+        );
         integrals.into_iter().map(|integral| integral + whitening.log_determinant()).collect()
     }
 
@@ -169,10 +175,7 @@ mod tests {
     use crate::random::{normal_matrix, seeded};
 
     fn bundled(side: usize, count: usize) -> (KarklinLewicki, Matrix) {
-        let bytes = |name: &str| {
-            std::fs::read(format!("{}/www/models/{name}-{side}.safetensors", env!("CARGO_MANIFEST_DIR")))
-                .unwrap()
-        };
+        let bytes = |name: &str| std::fs::read(format!("www/models/{name}-{side}.safetensors")).unwrap();
         let file = ModelFile::from_bytes(&bytes("karklin-lewicki")).unwrap();
         let patches = Model::from_bytes(&bytes("gsm")).unwrap().prior().sample(count, &mut seeded(1));
         (KarklinLewicki::load(&file, side * side - 1).unwrap(), patches)

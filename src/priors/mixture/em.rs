@@ -13,6 +13,10 @@ const SMALLEST_RESPONSIBILITY: f32 = 1e-3;
 /// Keeps a component that explains nothing from underflowing.
 const SMALLEST_WEIGHT: f32 = 1e-9;
 
+/// Step `t` moves the share `(1 + t / RATE_DELAY)^-RATE_DECAY` of the way to its batch's statistics.
+const RATE_DELAY: f32 = 2.0;
+const RATE_DECAY: f32 = 0.6;
+
 /// A mixture in training. It has no randomness of its own: the caller draws the batches.
 #[derive(Clone, Debug, PartialEq)]
 pub struct MiniBatchEm {
@@ -79,7 +83,7 @@ impl MiniBatchEm {
             shares.for_each(|&(k, responsibility)| members[k].push((row, responsibility)));
         }
         let steps = self.steps + 1;
-        let rate = (1.0 + steps as f32 / 2.0).powf(-0.6);
+        let rate = (1.0 + steps as f32 / RATE_DELAY).powf(-RATE_DECAY);
         let per_patch = rate / batch.rows() as f32;
         let updated = parallel::map(members.len(), |k| {
             let kept = (1.0 - rate) * self.weights[k];

@@ -57,7 +57,8 @@ pub(super) struct Search {
 
 impl Search {
     pub(super) fn new(weights: &[f32], factors: &[Cholesky]) -> Self {
-        let (count, dimension) = (factors.len(), factors[0].size());
+        let count = factors.len();
+        let dimension = factors[0].size();
         let peak = |(&weight, factor): (&f32, &Cholesky)| {
             (f64::from(weight).ln() - 0.5 * (factor.log_determinant() + dimension as f64 * TAU.ln())) as f32
         };
@@ -72,7 +73,9 @@ impl Search {
 /// A tile of patches, and the components still in the running for any of them.
 struct Comparison {
     patches: Tile,
+    /// The largest `log p(k, x)` of each patch so far.
     best: [f32; TILE],
+    /// Each remaining component, with its `log p(k, x)` for each patch.
     scores: Vec<(usize, [f32; TILE])>,
 }
 
@@ -116,11 +119,9 @@ impl Mixture {
             for Comparison { patches, best, scores } in &mut comparisons {
                 let limits = best.map(|best| 2.0 * (peak - best + NEGLIGIBLE));
                 let distances = self.factors[k].whiten_tile(patches, &mut scratch, &limits);
-                if distances
-                    .iter()
-                    .zip(&limits)
-                    .fold(false, |near, (distance, limit)| near | (distance <= limit))
-                {
+                // Unlike `any`, a fold has no early exit, and so can be vectorised.
+                let within_limits = distances.iter().zip(&limits).map(|(distance, limit)| distance <= limit);
+                if within_limits.fold(false, |any, within| any | within) {
                     let score = distances.map(|distance| peak - 0.5 * distance);
                     best.iter_mut().zip(score).for_each(|(best, score)| *best = best.max(score));
                     scores.push((k, score));
@@ -132,10 +133,8 @@ impl Mixture {
         for Comparison { patches, best, scores } in comparisons {
             for (lane, &best) in best.iter().enumerate().take(patches.count()) {
                 let scores = scores.iter().map(|(k, score)| (*k, score[lane]));
-                posteriors.push(Posterior::new(
-                    scores.filter(|(_, score)| best - score < NEGLIGIBLE).collect(),
-                    best,
-                ));
+                let close = scores.filter(|(_, score)| best - score < NEGLIGIBLE);
+                posteriors.push(Posterior::new(close.collect(), best));
             }
         }
         posteriors

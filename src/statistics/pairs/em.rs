@@ -25,6 +25,7 @@ impl<'a> Em<'a> {
             return Self::expect(points, vec![whole]);
         }
         let generator = &mut random::seeded(seed);
+        // Each circle is as wide as the points are across their long axis, and at least a quarter of their length.
         let circle = |_| Ellipse {
             weight: 1.0 / components as f64,
             centre: points[generator.random_range(0..points.len())],
