@@ -15,11 +15,11 @@ pub struct Cell {
     pub x: f32,
     /// The row of its centre.
     pub y: f32,
-    /// Of its stripes, in degrees anticlockwise from horizontal: 0 to 180.
+    /// The angle of its stripes, in degrees anticlockwise from horizontal: 0 to 180.
     pub orientation: f32,
-    /// In cycles per pixel.
+    /// The frequency of its stripes, in cycles per pixel.
     pub frequency: f32,
-    /// Of the best grating at the cell's centre, in radians: 0 for a bright stripe.
+    /// The phase of its best grating at the cell's centre, in radians: 0 for a bright stripe.
     pub phase: f32,
     /// The RMS distance of its energy from the centre. A filter that fills the patch has 9.8.
     pub radius: f32,
@@ -27,43 +27,57 @@ pub struct Cell {
     pub selectivity: f32,
 }
 
+/// How far a pixel lies from a cell's centre, along its stripes and across them.
+pub(super) struct Offset {
+    pub along: f32,
+    pub across: f32,
+}
+
 impl Cell {
     /// Measures a filter of 24 x 24 pixels.
     pub fn of(filter: &[f32]) -> Self {
-        let place = |pixel: usize| ((pixel % SIDE) as f32, (pixel / SIDE) as f32);
-        // Squared energies weigh the peak above the faint noise that learning leaves everywhere.
-        let [x, y] = average(filter.iter().enumerate().map(|(i, value)| (value.powi(4), place(i).into())));
-        let distance = |pixel| (place(pixel).0 - x).powi(2) + (place(pixel).1 - y).powi(2);
-        let [spread] = average(filter.iter().enumerate().map(|(i, value)| (value * value, [distance(i)])));
+        let pixels = || filter.iter().enumerate().map(|(pixel, &value)| (value, place(pixel)));
+        // Weighting by squared energy favours the peak over the faint noise that learning leaves everywhere.
+        let [x, y] = weighted_mean(pixels().map(|(value, place)| (value.powi(4), place)));
+        let squared_distance = |[column, row]: [f32; 2]| (column - x).powi(2) + (row - y).powi(2);
+        let [spread] =
+            weighted_mean(pixels().map(|(value, place)| (value * value, [squared_distance(place)])));
 
         // Opposite frequencies are the same stripes, so angles are averaged doubled.
-        let waves = power_spectrum(filter).into_iter().map(|(across, down, power)| {
+        let waves = power_spectrum(filter).into_iter().enumerate().map(|(wave, power)| {
+            let [across, down] = [wave % SIDE, wave / SIDE].map(wave_frequency);
             let (sine, cosine) = (2.0 * across.atan2(down)).sin_cos();
             (power, [cosine, sine, across.hypot(down)])
         });
-        let [cosine, sine, frequency] = average(waves.clone().map(|(power, wave)| (power * power, wave)));
-        let [all_cosine, all_sine, _] = average(waves);
+        let [cosine, sine, frequency] =
+            weighted_mean(waves.clone().map(|(power, wave)| (power * power, wave)));
+        let [all_cosine, all_sine, _] = weighted_mean(waves);
         let orientation = (0.5 * sine.atan2(cosine)).rem_euclid(PI).to_degrees();
 
         let radius = spread.sqrt();
         let selectivity = all_cosine.hypot(all_sine);
         let cell = Self { x, y, orientation, frequency, phase: 0.0, radius, selectivity };
-        let [even, odd] = average(filter.iter().enumerate().map(|(pixel, value)| {
-            let (sine, cosine) = (TAU * frequency * cell.offset(pixel).1).sin_cos();
+        let [even, odd] = weighted_mean(filter.iter().enumerate().map(|(pixel, value)| {
+            let (sine, cosine) = (TAU * frequency * cell.offset(pixel).across).sin_cos();
             (1.0, [value * cosine, value * sine])
         }));
         Self { phase: odd.atan2(even), ..cell }
     }
 
-    /// How far a pixel lies from the centre, along the stripes and across them.
-    pub(super) fn offset(&self, pixel: usize) -> (f32, f32) {
+    pub(super) fn offset(&self, pixel: usize) -> Offset {
         let (sine, cosine) = self.orientation.to_radians().sin_cos();
-        let (right, down) = ((pixel % SIDE) as f32 - self.x, (pixel / SIDE) as f32 - self.y);
-        (right * cosine - down * sine, right * sine + down * cosine)
+        let [column, row] = place(pixel);
+        let (right, down) = (column - self.x, row - self.y);
+        Offset { along: right * cosine - down * sine, across: right * sine + down * cosine }
     }
 }
 
-fn average<const COUNT: usize>(weighted: impl Iterator<Item = (f32, [f32; COUNT])>) -> [f32; COUNT] {
+/// The column and the row of a pixel.
+fn place(pixel: usize) -> [f32; 2] {
+    [(pixel % SIDE) as f32, (pixel / SIDE) as f32]
+}
+
+fn weighted_mean<const COUNT: usize>(weighted: impl Iterator<Item = (f32, [f32; COUNT])>) -> [f32; COUNT] {
     let (mut total, mut sums) = (f32::MIN_POSITIVE, [0.0; COUNT]);
     for (weight, values) in weighted {
         total += weight;
@@ -72,22 +86,21 @@ fn average<const COUNT: usize>(weighted: impl Iterator<Item = (f32, [f32; COUNT]
     sums.map(|sum| sum / total)
 }
 
-/// The frequency across, the frequency down and the power of each wave in the discrete Fourier transform.
-fn power_spectrum(filter: &[f32]) -> Vec<(f32, f32, f32)> {
-    let frequency = |index: usize| index as f32 / SIDE as f32 - 0.5;
+/// The frequency of a row or a column of the [`power_spectrum`], in cycles per pixel.
+fn wave_frequency(index: usize) -> f32 {
+    index as f32 / SIDE as f32 - 0.5
+}
+
+/// The power of each wave in the discrete Fourier transform, row by row.
+fn power_spectrum(filter: &[f32]) -> Vec<f32> {
     let wave =
-        |shift: f32| Matrix::from_fn(SIDE, SIDE, |f, at| (TAU * frequency(f) * at as f32 - shift).cos());
+        |shift: f32| Matrix::from_fn(SIDE, SIDE, |f, at| (TAU * wave_frequency(f) * at as f32 - shift).cos());
     let (cosines, sines) = (wave(0.0), wave(PI / 2.0));
     let transform =
         |down: &Matrix, across: &Matrix| down.times(View::new(filter, SIDE, SIDE)).times(across.transposed());
     let real = transform(&cosines, &cosines).minus(&transform(&sines, &sines));
     let imaginary = transform(&cosines, &sines).plus(&transform(&sines, &cosines));
-    let power = real.zip_map(&imaginary, |a, b| a * a + b * b).into_data();
-    power
-        .into_iter()
-        .enumerate()
-        .map(|(i, power)| (frequency(i % SIDE), frequency(i / SIDE), power))
-        .collect()
+    real.zip_map(&imaginary, |a, b| a * a + b * b).into_data()
 }
 
 #[cfg(test)]
@@ -102,14 +115,12 @@ mod tests {
             let truth =
                 Cell { x: 9.0, y: 13.5, orientation, frequency: 0.25, phase: 1.0, radius, selectivity };
             let gabor = (0..PIXELS).map(|pixel| {
-                let (along, across) = truth.offset(pixel);
+                let Offset { along, across } = truth.offset(pixel);
                 (-(along * along + across * across) / 18.0).exp() * (TAU * 0.25 * across - 1.0).cos()
             });
             let cell = Cell::of(&gabor.collect::<Vec<_>>());
-            assert!(
-                (cell.x - 9.0).hypot(cell.y - 13.5) < 0.25 && (cell.radius - 3.0).abs() < 0.1,
-                "{cell:?}"
-            );
+            assert!((cell.x - 9.0).hypot(cell.y - 13.5) < 0.25, "{cell:?}");
+            assert!((cell.radius - 3.0).abs() < 0.1, "{cell:?}");
             assert!((cell.orientation - orientation).abs() < 1.0 && cell.selectivity > 0.9, "{cell:?}");
             assert!((cell.frequency - 0.25).abs() < 0.01 && (cell.phase - 1.0).abs() < 0.15, "{cell:?}");
         }

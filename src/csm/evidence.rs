@@ -27,7 +27,7 @@ pub struct Observation<'a> {
 }
 
 impl<'a> Observation<'a> {
-    /// Every pixel, with the model's own noise.
+    /// An observation of every pixel, with the model's own noise.
     pub fn of(stimulus: &'a [f32]) -> Self {
         Self { stimulus, hidden: None, noise: None }
     }
@@ -38,7 +38,7 @@ pub(super) struct Evidence {
     pub model: Model,
     /// `y`.
     pub responses: Vec<f32>,
-    /// `N`, and its factor.
+    /// `N`, and its Cholesky factor.
     pub noise: Symmetric,
     pub noise_factor: Cholesky,
     occlusion: Option<Occlusion>,
@@ -123,6 +123,11 @@ impl Evidence {
     }
 }
 
+/// An estimate of the responses' energy without that of the noise, for starting a search. It is kept well above zero.
+pub(super) fn signal_energy(responses: &[f32], noise_energy: f32) -> f32 {
+    (dot(responses, responses) - noise_energy).max(0.2 * noise_energy)
+}
+
 impl Occlusion {
     fn new(model: &Model, hidden: &[u8], gain: Matrix) -> Self {
         let transposed = gain.transposed().to_matrix();
@@ -133,7 +138,7 @@ impl Occlusion {
     }
 }
 
-/// The stimulus with zeros for its hidden pixels, if it is fit to be shown.
+/// Checks the stimulus, and returns it with zeros for its hidden pixels.
 fn visible_part(observation: Observation, expected: usize) -> Result<Vec<f32>, CsmError> {
     let mut stimulus = observation.stimulus.to_vec();
     if stimulus.len() != expected {
@@ -143,7 +148,7 @@ fn visible_part(observation: Observation, expected: usize) -> Result<Vec<f32>, C
         if hidden.len() != expected {
             return Err(CsmError::HiddenLength { found: hidden.len(), expected });
         }
-        blank(&mut stimulus, hidden);
+        stimulus = only_visible(&stimulus, hidden);
     }
     if !stimulus.iter().all(|pixel| pixel.is_finite()) {
         return Err(CsmError::NotFinite);
@@ -154,19 +159,23 @@ fn visible_part(observation: Observation, expected: usize) -> Result<Vec<f32>, C
     Ok(stimulus)
 }
 
-/// Sets the hidden pixels to zero.
-pub(super) fn blank(pixels: &mut [f32], hidden: &[u8]) {
-    pixels.iter_mut().zip(hidden).filter(|(_, hidden)| **hidden != 0).for_each(|(pixel, _)| *pixel = 0.0);
+/// The pixels, with zeros in place of the hidden ones.
+pub(super) fn only_visible(pixels: &[f32], hidden: &[u8]) -> Vec<f32> {
+    pixels.iter().zip(hidden).map(|(&pixel, &flag)| if flag == 0 { pixel } else { 0.0 }).collect()
 }
 
-/// `Q`, by Gram and Schmidt's method. A filter that adds nothing leaves a row of zeros, which sees only noise.
+/// The pixels, with zeros in place of the visible ones.
+pub(super) fn only_hidden(pixels: &[f32], hidden: &[u8]) -> Vec<f32> {
+    pixels.iter().zip(hidden).map(|(&pixel, &flag)| if flag == 0 { 0.0 } else { pixel }).collect()
+}
+
+/// `Q`, by Gram-Schmidt orthogonalisation. A filter that adds nothing leaves a row of zeros, which sees only noise.
 fn visible_basis(filters: &Matrix, hidden: &[u8]) -> Matrix {
     let length = |row: &[f32]| dot(row, row).sqrt();
     let mut basis = Matrix::zeros(filters.rows(), filters.columns());
     for (index, filter) in filters.iter_rows().enumerate() {
-        let mut rest = filter.to_vec();
-        blank(&mut rest, hidden);
-        // Where a pass removes most of the filter, rounding is much of what is left, and a second clears it.
+        let mut rest = only_visible(filter, hidden);
+        // If a pass removes most of the filter, much of the rest is rounding error, which a second pass removes.
         for _ in 0..2 {
             let before = length(&rest);
             for earlier in basis.iter_rows().take(index) {

@@ -14,14 +14,14 @@ pub struct Filters {
     pub noise_variance: f32,
     /// `(AᵀA)⁻¹ Aᵀ`.
     pub(super) analysis: Matrix,
-    /// `N`, and its factor.
+    /// The covariance `N` of the noise in the responses, and its Cholesky factor.
     pub(super) noise: Symmetric,
     pub(super) noise_factor: Cholesky,
 }
 
 impl Filters {
     /// `pixels` has one filter in each row.
-    pub fn new(pixels: Matrix, noise_variance: f32) -> Self {
+    pub(super) fn new(pixels: Matrix, noise_variance: f32) -> Self {
         let inverse_gram = Cholesky::new(&pixels.times(pixels.transposed())).inverse();
         let noise = Symmetric::new(&inverse_gram.map(|entry| noise_variance * entry));
         let analysis = inverse_gram.times(&pixels);
@@ -33,7 +33,7 @@ impl Filters {
         self.pixels.rows()
     }
 
-    /// `y`.
+    /// The least-squares responses `y` to a stimulus.
     pub fn responses(&self, stimulus: &[f32]) -> Vec<f32> {
         self.analysis.times_vector(stimulus)
     }

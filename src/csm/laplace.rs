@@ -1,7 +1,7 @@
-//! The peak of the posterior over positions and its curvature there.
+//! The Laplace approximation to the posterior over positions: its peak, and its curvature there.
 //!
-//! They depend on the stimulus alone, so samplers that use them stay exact: as the mass matrix of HMC,
-//! and as a Student t proposal for jumping to a new stimulus and for estimating the likelihood.
+//! Both depend on the stimulus alone, so samplers that use them stay exact. They give HMC its mass matrix, and they
+//! make a Student t proposal, which serves to jump to a new stimulus and to estimate the likelihood.
 
 use std::f64::consts::PI;
 
@@ -11,7 +11,6 @@ use rand_distr::ChiSquared;
 use super::diagonal::Diagonal;
 use super::model::gaussian;
 use super::posterior::{Point, Posterior};
-use super::{CsmError, Model, annealing};
 use crate::linalg::{Cholesky, Matrix, add_scaled, dot, log_mean_exp};
 use crate::random::Generator;
 
@@ -21,8 +20,12 @@ const FREEDOM: f64 = 10.0;
 const JUMP_TRIES: usize = 4;
 /// The search stops when a Newton step promises fewer nats than this.
 const CLOSE_ENOUGH: f32 = 0.5;
-/// Stages of annealing that stand in for one draw, in a model with thin components.
-const STAGES_PER_DRAW: usize = 3;
+const MOST_NEWTON_STEPS: usize = 40;
+/// A Newton step is shortened until no log variable moves further than the first of these. If that does not raise the
+/// density, it is shortened again in the ratios of the others.
+const STEP_LENGTHS: [f32; 3] = [2.0, 0.6, 0.15];
+/// The steps of the diagonal model that find the starting point.
+const DIAGONAL_STEPS: usize = 20;
 
 #[derive(Clone, Debug)]
 pub(super) struct Laplace {
@@ -34,7 +37,7 @@ impl Laplace {
     /// Newton's method from the diagonal model's peak. The model has no thin components.
     pub fn fit(posterior: &Posterior) -> Self {
         let mut point = posterior.at(start(posterior));
-        let mut steps_left = 40;
+        let mut steps_left = MOST_NEWTON_STEPS;
         loop {
             let slopes = point.slopes();
             let gradient = point.gradient(&slopes);
@@ -49,8 +52,8 @@ impl Laplace {
             if 0.5 * dot(&step, &gradient) < CLOSE_ENOUGH {
                 return Self { centre: moved(1.0), curvature };
             }
-            let longest = step.iter().fold(2.0, |longest: f32, entry| longest.max(entry.abs()));
-            let mut tries = [2.0, 0.6, 0.15].into_iter().map(|length| posterior.at(moved(length / longest)));
+            let longest = step.iter().fold(STEP_LENGTHS[0], |longest: f32, entry| longest.max(entry.abs()));
+            let mut tries = STEP_LENGTHS.into_iter().map(|length| posterior.at(moved(length / longest)));
             match tries.find(|next| next.log_density > point.log_density) {
                 Some(next) if steps_left > 0 => (point, steps_left) = (next, steps_left - 1),
                 _ => return Self { centre: point.position, curvature },
@@ -95,50 +98,32 @@ impl Laplace {
     pub fn sample<'a>(&self, posterior: &'a Posterior, generator: &mut Generator) -> Point<'a> {
         self.jump(self.propose(posterior, generator), generator)
     }
+
+    /// `log p(y)`, by importance sampling from the proposal.
+    pub fn log_evidence(&self, posterior: &Posterior, draws: usize, generator: &mut Generator) -> f64 {
+        let weights: Vec<f64> =
+            (0..draws).map(|_| self.log_weight(&self.propose(posterior, generator))).collect();
+        // The weights leave out the normalisers of the proposal and of the priors.
+        let size = self.centre.len() as f64;
+        let proposal = libm::lgamma(FREEDOM / 2.0) - libm::lgamma((FREEDOM + size) / 2.0)
+            + 0.5 * (size * (FREEDOM * PI).ln() - self.curvature.log_determinant());
+        let priors: f64 = posterior.model().priors().map(|prior| prior.log_normaliser()).sum();
+        log_mean_exp(&weights) + proposal - priors
+    }
 }
 
-/// `log p(x)` in nats, by importance sampling, for the part of `x` that the filters span.
-///
-/// The estimate of `p(x)` is unbiased, so that of its logarithm is low if `draws` is small.
-pub fn log_likelihood(
-    model: &Model,
-    stimulus: &[f32],
-    draws: usize,
-    generator: &mut Generator,
-) -> Result<f64, CsmError> {
-    let posterior = Posterior::new(model, stimulus)?;
-    let of_responses = match model.thin {
-        Some(_) => annealing::log_evidence(&posterior, STAGES_PER_DRAW * draws, generator),
-        None => log_evidence(&posterior, draws, generator),
-    };
-    // From responses to pixels: -½ log |AᵀA|.
-    let noise = model.cell_count() as f64 * f64::from(model.filters.noise_variance).ln();
-    Ok(of_responses + 0.5 * (model.filters.noise_factor.log_determinant() - noise))
-}
-
-/// `log p(y)`, from draws of the proposal.
-fn log_evidence(posterior: &Posterior, draws: usize, generator: &mut Generator) -> f64 {
-    let laplace = Laplace::fit(posterior);
-    let weights: Vec<f64> =
-        (0..draws).map(|_| laplace.log_weight(&laplace.propose(posterior, generator))).collect();
-    let size = laplace.centre.len() as f64;
-    let proposal = libm::lgamma(FREEDOM / 2.0) - libm::lgamma((FREEDOM + size) / 2.0)
-        + 0.5 * (size * (FREEDOM * PI).ln() - laplace.curvature.log_determinant());
-    let priors: f64 = posterior.model().priors().map(|prior| prior.log_normaliser()).sum();
-    log_mean_exp(&weights) + proposal - priors
-}
-
-/// The diagonal model's weights `h`, shared between `g` and `z` as the priors like best.
+/// The diagonal model's weights `h`, split into `z² g` in the way that is most probable under the priors.
 fn start(posterior: &Posterior) -> Vec<f32> {
     let model = posterior.model();
     let responses = &posterior.evidence.responses;
     let diagonal = Diagonal::of(&posterior.evidence);
     let mut weights = diagonal.even_weights(responses);
-    (0..20).for_each(|_| diagonal.improve_weights(responses, &mut weights));
+    (0..DIAGONAL_STEPS).for_each(|_| diagonal.improve_weights(responses, &mut weights));
     let g = model.strength;
     let z = model.contrast;
     let total = weights.iter().sum::<f32>();
     let shapes = z.shape - 2.0 * g.shape * weights.len() as f32;
+    // Bisection finds where the log prior's derivative with respect to `log z` is zero, with each `h_k` held.
     let slope = |log_z: f32| shapes - log_z.exp() / z.scale + 2.0 * total * (-2.0 * log_z).exp() / g.scale;
     let log_z =
         (0..16).fold(0.0, |log_z, halvings| log_z + slope(log_z).signum() * 0.5_f32.powi(halvings - 3));
@@ -146,24 +131,25 @@ fn start(posterior: &Posterior) -> Vec<f32> {
     weights.iter().zip(&posterior.clamps).map(log_g).chain([log_z]).collect()
 }
 
-/// A positive definite stand-in for the negative Hessian that needs no product of matrices.
+/// A positive definite approximation to the negative Hessian, which needs no product of matrices.
 ///
-/// By `log h` it is the average information `½ h_k h_l aᵀ C_k S⁻¹ C_l a` of Gilmour, Thompson and Cullis,
-/// with each negative slope added to its diagonal, which is all that a blank stimulus has.
+/// With respect to `log h`, it is the average information `½ h_k h_l aᵀ C_k S⁻¹ C_l a` of Gilmour, Thompson and Cullis.
+/// That is zero for a blank stimulus, so the size of each negative slope is added to the diagonal.
 /// A clamped strength is coupled to nothing, so no step along the others moves it.
 fn curvature(point: &Point, slopes: &[f32]) -> Cholesky {
     let posterior = point.posterior;
     let count = slopes.len();
     let model = posterior.model();
-    let pulls = posterior.evidence.broad().into_iter().zip(&point.weights).map(|(covariance, weight)| {
-        let mut pull = covariance.times(&point.solved);
-        pull.iter_mut().for_each(|entry| *entry *= weight);
-        point.factor.whiten(&mut pull);
-        pull
+    // Row `k` is `h_k C_k a`, whitened by the factor of `S`.
+    let rows = posterior.evidence.broad().into_iter().zip(&point.weights).map(|(covariance, weight)| {
+        let mut row = covariance.times(&point.solved);
+        row.iter_mut().for_each(|entry| *entry *= weight);
+        point.factor.whiten(&mut row);
+        row
     });
-    let pulls = Matrix::stack(model.cell_count(), pulls);
+    let rows = Matrix::stack(model.cell_count(), rows);
     let information = Matrix::from_fn(count, count, |k, l| {
-        0.5 * dot(pulls.row(k), pulls.row(l)) + if k == l { (-slopes[k]).max(0.0) } else { 0.0 }
+        0.5 * dot(rows.row(k), rows.row(l)) + if k == l { (-slopes[k]).max(0.0) } else { 0.0 }
     });
     let moves = |k: usize, j: usize| f32::from(k == j && posterior.clamps[k].is_none());
     let jacobian = Matrix::from_fn(count, count + 1, |k, j| if j == count { 2.0 } else { moves(k, j) });
@@ -172,39 +158,4 @@ fn curvature(point: &Point, slopes: &[f32]) -> Cholesky {
         curvature[(index, index)] += log.exp() / prior.scale;
     }
     Cholesky::new(&curvature)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::csm::toy;
-    use crate::random::seeded;
-
-    #[test]
-    fn the_likelihood_matches_an_average_over_the_prior_in_pixels() {
-        check_likelihood(toy::model(4, 3), 20_000);
-        check_likelihood(toy::thin_model(4, 3), 4000);
-    }
-
-    fn check_likelihood(model: Model, draws: usize) {
-        let generator = &mut seeded(1);
-        let stimulus = toy::scene(&model, generator).1;
-        let (filters, x) = (model.filters.pixels.to_f64(), Matrix::new(6, 1, stimulus.clone()).to_f64());
-        let noise = f64::from(model.filters.noise_variance);
-        let densities = (0..40_000).map(|_| {
-            let state = toy::scene(&model, generator).0;
-            let cells = model.covariance(&state.g).to_matrix().to_f64() * f64::from(state.z).powi(2);
-            let covariance = filters.transpose() * cells * &filters + Matrix::identity(6).to_f64() * noise;
-            let factor = covariance.cholesky().unwrap();
-            -0.5 * (factor.ln_determinant() + x.dot(&factor.solve(&x)) + 6.0 * (2.0 * PI).ln())
-        });
-        let expected = (densities.map(f64::exp).sum::<f64>() / 40_000.0).ln();
-
-        // The two pixel dimensions that the four filters miss hold noise alone.
-        let mut missed = model.filters.percept(&model.filters.responses(&stimulus), -1.0);
-        add_scaled(&mut missed, 1.0, &stimulus);
-        let outside = -0.5 * f64::from(dot(&missed, &missed)) / noise - (2.0 * PI * noise).ln();
-        let found = log_likelihood(&model, &stimulus, draws, generator).unwrap() + outside;
-        assert!((found - expected).abs() < 0.04, "{found} is not {expected}");
-    }
 }

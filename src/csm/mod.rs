@@ -20,7 +20,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod annealing;
 mod cells;
 mod diagonal;
 mod error;
@@ -29,6 +28,7 @@ pub mod experiments;
 mod filters;
 mod laplace;
 pub mod learning;
+mod likelihood;
 mod model;
 mod posterior;
 mod sampling;
@@ -43,8 +43,9 @@ pub use cells::Cell;
 pub use error::CsmError;
 pub use evidence::Observation;
 pub use filters::Filters;
-pub use laplace::log_likelihood;
-pub use model::{Component, Gamma, Model, add_noise};
+pub use likelihood::log_likelihood;
+use model::Component;
+pub use model::{Gamma, Model, add_noise};
 pub use sampling::{
     Chain, Conditional, Expectation, Method, Options, Start, State, Variable, effective_sample_size,
 };

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use rand::RngExt;
 
 use super::{Cell, CsmError, Filters, Thin};
-use crate::linalg::{Cholesky, Symmetric, add_scaled};
+use crate::linalg::{Cholesky, Matrix, Symmetric, add_scaled, dot};
 use crate::random::{Generator, normal};
 
-/// A sparse prior draws strengths that `f32` cannot hold. They are kept at this, which is as good as off.
+/// A sparse prior draws strengths that are too small for `f32`. They are raised to this, which is still as good as off.
 pub(super) const WEAKEST: f32 = 1e-20;
 /// The prior of a broad component's strength, where thin ones do most of the explaining.
 pub(super) const BACKGROUND: Gamma = Gamma { shape: 2.0, scale: 0.125 };
@@ -47,18 +47,18 @@ impl Gamma {
 
 /// One covariance `C_k = U_kᵀ U_k` of full rank.
 #[derive(Clone, Debug)]
-pub struct Component {
-    pub(crate) covariance: Symmetric,
+pub(super) struct Component {
+    pub covariance: Symmetric,
     /// `U_kᵀ`.
-    pub(crate) factor: Cholesky,
+    pub factor: Cholesky,
 }
 
 impl Component {
-    pub(crate) fn new(covariance: Symmetric) -> Self {
+    pub fn new(covariance: Symmetric) -> Self {
         Self { factor: covariance.cholesky(), covariance }
     }
 
-    pub(crate) fn from_factor(factor: Cholesky) -> Self {
+    pub fn from_factor(factor: Cholesky) -> Self {
         Self { covariance: Symmetric::new(&factor.covariance()), factor }
     }
 }
@@ -69,8 +69,8 @@ pub struct Model {
     /// `A` and `σ`.
     pub filters: Arc<Filters>,
     /// The broad components, whose strengths come first in `g`.
-    pub components: Arc<[Component]>,
-    /// The prior of each of their strengths.
+    pub(super) components: Arc<[Component]>,
+    /// The prior of each broad component's strength.
     pub strength: Gamma,
     /// The components of low rank, whose strengths follow in `g`.
     pub thin: Option<Arc<Thin>>,
@@ -80,14 +80,14 @@ pub struct Model {
 
 impl Model {
     /// Under these priors `z` has mean 1, and `Σ g_k` is Gamma(10, 0.1) however many components there are.
-    pub fn new(filters: Arc<Filters>, components: Vec<Component>) -> Self {
+    pub(super) fn new(filters: Arc<Filters>, components: Vec<Component>) -> Self {
         let strength = Gamma { shape: 10.0 / components.len() as f32, scale: 0.1 };
         let contrast = Gamma { shape: 2.0, scale: 0.5 };
         Self { filters, components: components.into(), strength, thin: None, contrast }
     }
 
-    /// The same with these thin components, if any, behind which the broad ones are a background.
-    pub fn with_thin(self, thin: Option<Thin>) -> Self {
+    /// The same model with these thin components. If there are any, the broad ones take the prior of a background.
+    pub(super) fn with_thin(self, thin: Option<Thin>) -> Self {
         let strength = if thin.is_some() { BACKGROUND } else { self.strength };
         Self { strength, thin: thin.map(Arc::new), ..self }
     }
@@ -97,8 +97,12 @@ impl Model {
         self.components.len() + self.thin.as_ref().map_or(0, |thin| thin.count())
     }
 
-    /// `C_k`, broad or thin.
-    pub fn component(&self, k: usize) -> Result<Symmetric, CsmError> {
+    /// The covariance `C_k` of one component, broad or thin.
+    pub fn component(&self, k: usize) -> Result<Matrix, CsmError> {
+        Ok(self.packed_component(k)?.to_matrix())
+    }
+
+    pub(super) fn packed_component(&self, k: usize) -> Result<Symmetric, CsmError> {
         match (self.components.get(k), &self.thin) {
             (Some(broad), _) => Ok(broad.covariance.clone()),
             (None, Some(thin)) if k < self.component_count() => {
@@ -126,13 +130,13 @@ impl Model {
         std::iter::repeat_n(self.strength, self.components.len()).chain(thin)
     }
 
-    /// Those, then the prior of `z`.
+    /// The priors of `g_1` to `g_K`, and then that of `z`.
     pub(super) fn priors(&self) -> impl Iterator<Item = Gamma> {
         self.strength_priors().chain([self.contrast])
     }
 
     /// `C_v = Σ g_k C_k`.
-    pub fn covariance(&self, g: &[f32]) -> Symmetric {
+    pub(super) fn covariance(&self, g: &[f32]) -> Symmetric {
         self.mix(g, self.thin.as_deref())
     }
 
@@ -148,6 +152,12 @@ impl Model {
             thin.add_product(&mut product, &g[self.components.len()..], vector);
         }
         product
+    }
+
+    /// `leftᵀ C_k right`, for each component.
+    pub(super) fn bilinear_forms(&self, left: &[f32], right: &[f32]) -> Vec<f32> {
+        let broad = self.components.iter().map(|component| dot(left, &component.covariance.times(right)));
+        broad.chain(self.thin.iter().flat_map(|thin| thin.bilinear_forms(left, right))).collect()
     }
 
     /// A draw from `p(g)`.
@@ -167,14 +177,9 @@ impl Model {
         v
     }
 
-    /// Adds the model's pixel noise to a picture.
-    pub fn add_noise(&self, picture: &mut [f32], generator: &mut Generator) {
-        add_noise(picture, self.filters.noise_variance, generator);
-    }
-
     /// The mean over pairs of components of one minus their cosine: 0 if all are alike, and at most 1.
     pub fn component_distance(&self) -> f32 {
-        let all: Vec<_> = (0..self.component_count()).flat_map(|k| self.component(k)).collect();
+        let all: Vec<_> = (0..self.component_count()).flat_map(|k| self.packed_component(k)).collect();
         let norms: Vec<f32> = all.iter().map(|covariance| covariance.inner(covariance).sqrt()).collect();
         let pairs = (0..all.len()).flat_map(|k| (0..k).map(move |l| (k, l)));
         let distances = pairs.clone().map(|(k, l)| 1.0 - all[k].inner(&all[l]) / (norms[k] * norms[l]));

@@ -12,10 +12,10 @@ use super::{CsmError, Model, Observation};
 use crate::linalg::{Cholesky, Matrix, Symmetric, add_scaled, dot};
 use crate::random::Generator;
 
-/// Gibbs must invert `C_v`, which a strength clamped further out could leave all but singular.
+/// The range in which a strength can be clamped. Beyond it `C_v`, which Gibbs must invert, could be nearly singular.
 pub(super) const CLAMPS: RangeInclusive<f32> = 0.0001..=1000.0;
 
-/// The evidence, and the strengths that are given too.
+/// All that the posterior is conditioned on: the evidence, and any clamped strengths.
 #[derive(Clone, Debug)]
 pub(super) struct Posterior {
     pub evidence: Evidence,
@@ -56,7 +56,13 @@ impl Posterior {
         direction
     }
 
-    /// Costs one Cholesky factorisation. Where `S` overflows, the density is NaN, which fails every test.
+    /// The posterior at these strengths and this contrast.
+    pub fn at_scales(&self, g: &[f32], z: f32) -> Point<'_> {
+        self.at(g.iter().chain([&z]).map(|value| value.ln()).collect())
+    }
+
+    /// The posterior at a position, for the cost of one Cholesky factorisation. Where `S` overflows the density is NaN,
+    /// which no sampler accepts.
     pub fn at(&self, position: Vec<f32>) -> Point<'_> {
         let (log_g, log_z) = position.split_at(position.len() - 1);
         let weights: Vec<f32> = log_g.iter().map(|log_g| (log_g + 2.0 * log_z[0]).exp()).collect();
@@ -79,7 +85,7 @@ pub(super) struct Point<'a> {
     pub position: Vec<f32>,
     /// `h`.
     pub weights: Vec<f32>,
-    /// Of `S`.
+    /// The Cholesky factor of `S`.
     pub factor: Cholesky,
     /// `a = S⁻¹ y`.
     pub solved: Vec<f32>,
@@ -98,21 +104,21 @@ impl Point<'_> {
         self.position[self.weights.len()].exp()
     }
 
-    /// `G = a aᵀ - S⁻¹`, twice the derivative of the log-likelihood by `S`.
+    /// `G = a aᵀ - S⁻¹`, twice the derivative of the log-likelihood with respect to `S`.
     pub fn sensitivity(&self) -> Symmetric {
         let mut sensitivity = Symmetric::inverse_of(&self.factor);
         sensitivity.subtract_from_outer_product(&self.solved);
         sensitivity
     }
 
-    /// The derivatives of the log-likelihood by each broad `log h_k`: `½ h_k trace(R C_k Rᵀ G)`.
+    /// The derivatives of the log-likelihood with respect to each broad `log h_k`: `½ h_k trace(R C_k Rᵀ G)`.
     pub fn slopes(&self) -> Vec<f32> {
         let sensitivity = self.sensitivity();
         let components = self.posterior.evidence.broad().into_iter().zip(&self.weights);
         components.map(|(covariance, weight)| 0.5 * weight * covariance.inner(&sensitivity)).collect()
     }
 
-    /// The gradient of [`log_density`](Self::log_density) by what is free, from the [`slopes`](Self::slopes).
+    /// The gradient of [`log_density`](Self::log_density) from the [`slopes`](Self::slopes). It is zero along clamped strengths.
     pub fn gradient(&self, slopes: &[f32]) -> Vec<f32> {
         let by_position = slopes.iter().copied().chain([2.0 * slopes.iter().sum::<f32>()]);
         let terms = by_position.zip(self.posterior.model().priors().zip(&self.position));
@@ -173,7 +179,7 @@ mod tests {
     #[test]
     fn the_gradient_matches_finite_differences() {
         let model = toy::model(40, 3);
-        let posterior = Posterior::new(&model, &toy::scene(&model, &mut seeded(1)).1).unwrap();
+        let posterior = Posterior::new(&model, &toy::stimulus(&model, &mut seeded(1))).unwrap();
         let point = posterior.at(POSITION.to_vec());
         for (index, slope) in point.gradient(&point.slopes()).into_iter().enumerate() {
             let moved = |by: f32| {
@@ -199,7 +205,7 @@ mod tests {
 
     fn check_cells(model: &Model, hidden: Option<&[u8]>, noise: Option<f32>) {
         let generator = &mut seeded(2);
-        let stimulus = toy::scene(model, generator).1;
+        let stimulus = toy::stimulus(model, generator);
         let evidence = Evidence::new(model, Observation { stimulus: &stimulus, hidden, noise }).unwrap();
         let posterior = Posterior { evidence, clamps: vec![None; 3] };
         let point = posterior.at(POSITION.to_vec());
@@ -208,8 +214,9 @@ mod tests {
             (0..7).map(|pixel| hidden.map_or(1.0, |all| f32::from(1 - all[pixel]))).collect();
         let filters = model.filters.pixels.clone().scale_columns(&visible).to_f64();
         let noise = f64::from(noise.unwrap_or(model.filters.noise_variance));
-        let (z, x) = (f64::from(point.z()), Matrix::new(stimulus.len(), 1, stimulus).to_f64());
-        let term = |(k, g): (usize, f32)| model.component(k).unwrap().to_matrix().to_f64() * f64::from(g);
+        let z = f64::from(point.z());
+        let x = Matrix::new(stimulus.len(), 1, stimulus).to_f64();
+        let term = |(k, g): (usize, f32)| model.component(k).unwrap().to_f64() * f64::from(g);
         let prior = point.g().into_iter().enumerate().map(term).sum::<DMatrix<f64>>();
         let prior_precision = prior.try_inverse().unwrap();
         let precision = &filters * filters.transpose() * (z * z / noise) + prior_precision;

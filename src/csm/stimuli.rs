@@ -5,13 +5,16 @@ use std::f32::consts::TAU;
 use rand::RngExt;
 use serde::Deserialize;
 
+use super::cells::Offset;
+use super::evidence::{only_hidden, only_visible};
 use super::whitener::take_logarithm;
 use super::{Cell, Csm, CsmError, PIXELS, SIDE};
 use crate::linalg::Matrix;
 use crate::random::seeded;
 
-/// Where ready-made stimuli are aimed: the middle of the patch, at a frequency that many cells prefer.
-pub(super) const MIDDLE: Cell =
+/// A stimulus takes its place, angle, frequency and phase from a [`Cell`], its `aim`. The ready-made ones are aimed at
+/// the middle of the patch, at a frequency that many cells prefer.
+const MIDDLE: Cell =
     Cell { x: 11.5, y: 11.5, orientation: 0.0, frequency: 0.2, phase: 0.0, radius: 0.0, selectivity: 1.0 };
 /// The length of the gap in a contour, in pixels.
 const GAP: f32 = 8.0;
@@ -36,7 +39,7 @@ pub enum Pattern {
     Line,
     /// A line with a gap in the middle.
     Contour,
-    /// The two pieces of that, each turned by a right angle.
+    /// The two pieces of that line, each turned by a right angle.
     Crossed,
     /// A square of display grey values, 0 to 1. Its middle is whitened; a margin lets it turn cleanly.
     Picture(#[cfg_attr(target_arch = "wasm32", tsify(type = "Float32Array"))] Vec<f32>),
@@ -89,7 +92,37 @@ pub(super) fn with_contrast(mut pixels: Vec<f32>, wanted: f32) -> Vec<f32> {
     pixels
 }
 
-/// A line or grating near the middle, with a random place, angle, frequency and phase.
+/// A line of a given contrast, and the variations on it that the experiments on contours show.
+pub(super) struct TestLine {
+    pub whole: Vec<f32>,
+    /// The two pieces beside the gap, each turned by a right angle. They have the amplitude of the whole line.
+    pub crossed: Vec<f32>,
+    /// 1 for the pixels of a bar across the middle of the line, and 0 for the others.
+    pub gap: Vec<u8>,
+}
+
+impl TestLine {
+    pub fn new(aim: &Cell, wanted_contrast: f32) -> Self {
+        let line = line(aim);
+        let gain = wanted_contrast / contrast(&line);
+        let [whole, crossed] =
+            [line, crossing_flanks(aim)].map(|pixels| pixels.iter().map(|pixel| gain * pixel).collect());
+        let gap = (0..PIXELS).map(|pixel| u8::from(aim.offset(pixel).along.abs() < GAP / 2.0)).collect();
+        Self { whole, crossed, gap }
+    }
+
+    /// The part of the line that lies outside the gap.
+    pub fn pieces(&self) -> Vec<f32> {
+        only_visible(&self.whole, &self.gap)
+    }
+
+    /// The part of the line that lies in the gap.
+    pub fn middle(&self) -> Vec<f32> {
+        only_hidden(&self.whole, &self.gap)
+    }
+}
+
+/// The aim of a line near the middle, with a random place, angle, frequency and phase.
 pub(super) fn random_aim(seed: u64) -> Cell {
     let generator = &mut seeded(!seed);
     Cell {
@@ -104,7 +137,7 @@ pub(super) fn random_aim(seed: u64) -> Cell {
 
 /// The grating with a cell's orientation, frequency and phase.
 pub(super) fn grating(aim: &Cell) -> Vec<f32> {
-    (0..PIXELS).map(|pixel| (TAU * aim.frequency * aim.offset(pixel).1 - aim.phase).cos()).collect()
+    (0..PIXELS).map(|pixel| (TAU * aim.frequency * aim.offset(pixel).across - aim.phase).cos()).collect()
 }
 
 fn plaid(aim: &Cell) -> Vec<f32> {
@@ -113,25 +146,21 @@ fn plaid(aim: &Cell) -> Vec<f32> {
 }
 
 /// A strip of that grating through the cell: a line as it looks once whitened.
-pub(super) fn line(aim: &Cell) -> Vec<f32> {
-    let envelope = |pixel| (-0.5 * (aim.offset(pixel).1 * aim.frequency / LINE_WIDTH).powi(2)).exp();
+fn line(aim: &Cell) -> Vec<f32> {
+    let envelope = |pixel| (-0.5 * (aim.offset(pixel).across * aim.frequency / LINE_WIDTH).powi(2)).exp();
     grating(aim).into_iter().enumerate().map(|(pixel, value)| value * envelope(pixel)).collect()
 }
 
+/// The line with a gap in its middle, whose ends are anti-aliased.
 pub(super) fn with_gap(mut line: Vec<f32>, aim: &Cell) -> Vec<f32> {
     for (pixel, value) in line.iter_mut().enumerate() {
-        *value *= (aim.offset(pixel).0.abs() - GAP / 2.0 + 0.5).clamp(0.0, 1.0);
+        *value *= (aim.offset(pixel).along.abs() - GAP / 2.0 + 0.5).clamp(0.0, 1.0);
     }
     line
 }
 
-/// The pixels of a bar across the line, as wide as its gap.
-pub(super) fn gap(aim: &Cell) -> Vec<u8> {
-    (0..PIXELS).map(|pixel| u8::from(aim.offset(pixel).0.abs() < GAP / 2.0)).collect()
-}
-
 /// The pieces beside the gap, each turned by a right angle.
-pub(super) fn crossing_flanks(aim: &Cell) -> Vec<f32> {
+fn crossing_flanks(aim: &Cell) -> Vec<f32> {
     let (sine, cosine) = aim.orientation.to_radians().sin_cos();
     let mut pixels = vec![0.0; PIXELS];
     for along in [-FLANK_DISTANCE, FLANK_DISTANCE] {
@@ -142,7 +171,8 @@ pub(super) fn crossing_flanks(aim: &Cell) -> Vec<f32> {
             ..*aim
         };
         for (pixel, value) in line(&flank).into_iter().enumerate() {
-            pixels[pixel] += value * (FLANK_LENGTH / 2.0 + 0.5 - flank.offset(pixel).0.abs()).clamp(0.0, 1.0);
+            pixels[pixel] +=
+                value * (FLANK_LENGTH / 2.0 + 0.5 - flank.offset(pixel).along.abs()).clamp(0.0, 1.0);
         }
     }
     pixels
@@ -159,7 +189,7 @@ fn turned(picture: &[f32], aim: &Cell) -> Result<Vec<f32>, CsmError> {
         [(place as usize, 1.0 - place.fract()), (place.ceil() as usize, place.fract())]
     };
     let pixels = (0..PIXELS).map(|pixel| {
-        let (right, down) = aim.offset(pixel);
+        let Offset { along: right, across: down } = aim.offset(pixel);
         let row =
             |y: usize| neighbours(right).map(|(x, share)| share * picture[y * side + x]).iter().sum::<f32>();
         neighbours(down).map(|(y, share)| share * row(y)).iter().sum()

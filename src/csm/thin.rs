@@ -17,7 +17,7 @@ pub struct Thin {
 
 impl Thin {
     /// `roots` holds every `U_k`, one under another. Panics unless each has `rank` rows.
-    pub fn new(roots: Matrix, rank: usize, strength: Gamma) -> Self {
+    pub(super) fn new(roots: Matrix, rank: usize, strength: Gamma) -> Self {
         assert!(roots.rows().is_multiple_of(rank));
         Self { columns: roots.transposed().to_matrix(), roots, rank, strength }
     }
@@ -69,7 +69,7 @@ impl Thin {
     }
 
     /// `leftᵀ C_k right`, for each component.
-    pub(super) fn forms(&self, left: &[f32], right: &[f32]) -> Vec<f32> {
+    pub(super) fn bilinear_forms(&self, left: &[f32], right: &[f32]) -> Vec<f32> {
         let by_row: Vec<f32> = self.roots.iter_rows().map(|row| dot(row, left) * dot(row, right)).collect();
         by_row.chunks(self.rank).map(|terms| terms.iter().sum()).collect()
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Component, Filters, Gamma, Model, State, Thin};
+use super::{Component, Filters, Gamma, Model, State, Thin, add_noise};
 use crate::linalg::{Matrix, Symmetric};
 use crate::random::{Generator, normal, normal_matrix, seeded};
 
@@ -26,11 +26,15 @@ pub fn thin_model(cells: usize, components: usize) -> Model {
     model(cells, 1).with_thin(Some(Thin::new(roots, 2, Gamma { shape: 0.3, scale: 1.0 })))
 }
 
-/// A draw of every hidden variable from the prior, and a stimulus that they caused.
-pub fn scene(model: &Model, generator: &mut Generator) -> (State, Vec<f32>) {
-    let g = model.sample_strengths(generator);
-    let (v, z) = (model.sample_cells(&g, generator), model.contrast.sample(generator));
+/// A draw of every hidden variable from the prior.
+pub fn state(model: &Model, generator: &mut Generator) -> State {
+    State::from_prior(model, model.sample_strengths(generator), generator)
+}
+
+/// A stimulus drawn from the model.
+pub fn stimulus(model: &Model, generator: &mut Generator) -> Vec<f32> {
+    let State { v, z, .. } = state(model, generator);
     let mut stimulus = model.filters.percept(&v, z);
-    model.add_noise(&mut stimulus, generator);
-    (State { v, g, z, steps: 0 }, stimulus)
+    add_noise(&mut stimulus, model.filters.noise_variance, generator);
+    stimulus
 }

@@ -16,7 +16,7 @@ const KIND: &str = "csm";
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct History {
-    /// On a small fixed set of patches, at the start and after every `interval` steps.
+    /// The mean log-likelihood of a small fixed set of patches, at the start and after every `interval` steps.
     pub likelihood: Vec<f32>,
     /// The [distance between components](Model::component_distance), likewise.
     pub distance: Vec<f32>,
@@ -36,7 +36,7 @@ pub struct History {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Advantage {
-    /// In nats per patch.
+    /// The mean difference, in nats per patch.
     pub mean: f32,
     /// The standard error of the mean.
     pub error: f32,
@@ -78,7 +78,7 @@ impl Advantage {
 pub struct Csm {
     /// The Component Scale Mixture itself.
     pub model: Model,
-    /// A Gaussian scale mixture, with the same filters, noise and priors, learned in the same way.
+    /// The control: a Gaussian scale mixture with the same filters, noise and priors, learned in the same way.
     pub control: Model,
     /// What turns a patch of a photo into a stimulus.
     pub whitener: Whitener,
@@ -127,10 +127,8 @@ impl Csm {
         let fits = filters.columns() == PIXELS && whitening.columns() == PIXELS && filters.rows() < PIXELS;
         ModelError::unless(fits, "its filters do not fit a patch of 24 x 24 pixels")?;
         let noise_variance: f32 = file.get("noise-variance")?;
-        ModelError::unless(
-            (1e-9..=1e9).contains(&noise_variance),
-            "its noise is not positive, or is too extreme",
-        )?;
+        let noise_fits = (1e-9..=1e9).contains(&noise_variance);
+        ModelError::unless(noise_fits, "its noise is not positive, or is too extreme")?;
         check_range("filters", filters.data())?;
         check_range("whitening axes", whitening.data())?;
         let filters = Arc::new(Filters::new(filters, noise_variance));

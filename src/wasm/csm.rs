@@ -65,7 +65,7 @@ impl Csm {
 
     /// `C_k`, row by row.
     pub fn covariance(&self, component: usize) -> Result<Vec<f32>, JsError> {
-        Ok(self.0.model.component(component)?.to_matrix().into_data())
+        Ok(self.0.model.component(component)?.into_data())
     }
 
     /// `A v`.

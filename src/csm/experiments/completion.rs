@@ -4,12 +4,11 @@
 
 use serde::Serialize;
 
-use crate::csm::evidence::blank;
-use crate::csm::stimuli::{crossing_flanks, gap, line, random_aim};
+use crate::csm::stimuli::{TestLine, random_aim};
 use crate::csm::{Chain, CsmError, Method, Model, Observation, Options};
 use crate::linalg::dot;
 
-/// What the mean percept holds of a line's middle 8 pixels, as shares of what it holds when they are shown.
+/// How much of a line's middle 8 pixels appears in the mean percept, relative to how much does when they are shown.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Completion {
@@ -24,30 +23,24 @@ pub struct Completion {
 impl Completion {
     /// The seed draws the line as well as the chains: its place, angle, width and phase.
     pub fn measure(model: &Model, method: Method, contrast: f32, seed: u64) -> Result<Self, CsmError> {
-        let aim = random_aim(seed);
-        let gain = contrast / crate::csm::contrast(&line(&aim));
-        let scaled = |pixels: Vec<f32>| pixels.into_iter().map(|pixel| gain * pixel).collect::<Vec<_>>();
-        let whole = scaled(line(&aim));
-        let bar = gap(&aim);
-        let mut gapped = whole.clone();
-        blank(&mut gapped, &bar);
-        let stretch: Vec<f32> = whole.iter().zip(&gapped).map(|(whole, gapped)| whole - gapped).collect();
-
+        let line = TestLine::new(&random_aim(seed), contrast);
+        let middle = line.middle();
+        // Gibbs mixes more slowly, so it needs more sweeps for the same precision.
         let sweeps = if method == Method::Gibbs { 24 } else { 10 };
-        let held = |stimulus: &[f32], hidden: Option<&[u8]>| {
+        let perceived = |stimulus: &[f32], hidden: Option<&[u8]>| {
             let options = Options { method, seed, ..Options::default() };
             let mut chain = Chain::start(model, Observation { stimulus, hidden, noise: None }, &options)?;
             let sweep = |_| {
                 chain.sweep();
-                dot(&chain.expectation().percept, &stretch)
+                dot(&chain.expectation().percept, &middle)
             };
             Ok::<f32, CsmError>((0..sweeps).map(sweep).sum())
         };
-        let shown = held(&whole, None)?.max(f32::MIN_POSITIVE);
+        let shown = perceived(&line.whole, None)?.max(f32::MIN_POSITIVE);
         Ok(Self {
-            hidden: held(&whole, Some(&bar))? / shown,
-            crossed: held(&scaled(crossing_flanks(&aim)), Some(&bar))? / shown,
-            blank: held(&gapped, None)? / shown,
+            hidden: perceived(&line.whole, Some(&line.gap))? / shown,
+            crossed: perceived(&line.crossed, Some(&line.gap))? / shown,
+            blank: perceived(&line.pieces(), None)? / shown,
         })
     }
 }

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::mean_response;
-use crate::csm::evidence::blank;
-use crate::csm::stimuli::{crossing_flanks, gap, line, with_contrast, with_gap};
+use crate::csm::evidence::only_visible;
+use crate::csm::stimuli::{TestLine, with_contrast, with_gap};
 use crate::csm::{CsmError, Gamma, Model, Thin};
 use crate::linalg::{Matrix, add_scaled, dot};
 
 const SWEEPS: usize = 16;
 /// The prior of the hand-built component's strength. Like a learned thin one, it is off until its line appears.
 const HAND_BUILT_STRENGTH: Gamma = Gamma { shape: 0.15, scale: 0.2 };
-/// The sum over the cells of its variance, at a strength of 1. Learned components have about as much.
+/// The trace of the hand-built component's covariance, at a strength of 1. Learned components have about as much.
 const HAND_BUILT_VARIANCE: f32 = 256.0;
 
 /// Three stimuli for one cell. The last two are blank in the gap, and its filter's response to them is zero.
@@ -48,11 +48,9 @@ impl Contours {
     /// The lines for one cell, with its own orientation, frequency and phase.
     pub fn new(model: &Model, cell: usize, contrast: f32) -> Result<Self, CsmError> {
         let aim = model.cell(cell)?;
-        let gain = contrast / crate::csm::contrast(&line(&aim));
-        let scaled = |pixels: Vec<f32>| pixels.into_iter().map(|pixel| gain * pixel).collect::<Vec<_>>();
-        let whole = scaled(line(&aim));
-        let [gapped, crossed] = [with_gap(whole.clone(), &aim), scaled(crossing_flanks(&aim))]
-            .map(|pieces| without_input_to(model, cell, &gap(&aim), pieces));
+        let TestLine { whole, crossed, gap } = TestLine::new(&aim, contrast);
+        let [gapped, crossed] = [with_gap(whole.clone(), &aim), crossed]
+            .map(|pieces| without_input_to(model, cell, &gap, &pieces));
         Ok(Self { cell, whole, gapped, crossed })
     }
 
@@ -63,7 +61,7 @@ impl Contours {
         with_hand_built_component(model, &self.whole)
     }
 
-    /// Shows the three to a model that has the same filters.
+    /// Shows the three stimuli to a model that has the same filters.
     pub fn measure(&self, model: &Model, seed: u64) -> Result<Contour, CsmError> {
         let respond = |stimulus: &[f32]| mean_response(model, stimulus, SWEEPS, seed);
         let gapped = respond(&self.gapped)?;
@@ -94,14 +92,12 @@ pub(super) fn with_hand_built_component(model: &Model, line: &[f32]) -> Model {
 
 /// The stimulus with a blank gap, and without what reaches the cell through the tails of its filter: both
 /// `(Aᵀx)_i` and `y_i` become zero. It is the smallest change outside the gap that does so.
-fn without_input_to(model: &Model, cell: usize, gap: &[u8], mut stimulus: Vec<f32>) -> Vec<f32> {
+fn without_input_to(model: &Model, cell: usize, gap: &[u8], stimulus: &[f32]) -> Vec<f32> {
     let remove =
         |from: &mut [f32], axis: &[f32]| add_scaled(from, -dot(from, axis) / dot(axis, axis).max(1e-8), axis);
-    let mut filter = model.filters.pixels.row(cell).to_vec();
-    let mut analysis = model.filters.analysis.row(cell).to_vec();
-    for pixels in [&mut stimulus, &mut filter, &mut analysis] {
-        blank(pixels, gap);
-    }
+    let mut stimulus = only_visible(stimulus, gap);
+    let filter = only_visible(model.filters.pixels.row(cell), gap);
+    let mut analysis = only_visible(model.filters.analysis.row(cell), gap);
     remove(&mut analysis, &filter);
     remove(&mut stimulus, &filter);
     remove(&mut stimulus, &analysis);

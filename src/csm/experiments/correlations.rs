@@ -10,8 +10,10 @@ use crate::csm::{Csm, CsmError, Model};
 use crate::linalg::{Matrix, dot};
 use crate::random::{Generator, seeded};
 
-/// Draws of the pair for each sweep, since they cost little beside it.
+/// The draws of the example pair after each sweep. They cost little beside the sweep itself.
 const DRAWS: usize = 5;
+/// The length of the short run that chooses that pair.
+const PILOT_SWEEPS: usize = 8;
 
 /// The mean absolute difference between two sets of correlations, over all pairs of cells.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -31,7 +33,7 @@ pub struct Pair {
     pub first: Vec<f32>,
     /// The second cell's, in the same draws.
     pub second: Vec<f32>,
-    /// That of these very draws.
+    /// The sample correlation of those draws.
     pub correlation: f32,
 }
 
@@ -50,9 +52,9 @@ impl Pair {
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct CorrelationReport {
-    /// Of the correlations that a recording would show.
+    /// The change in the correlations that a recording would show.
     pub total: Change,
-    /// With `g` and `z` held at each draw. This leaves out the gain that all driven cells share.
+    /// The change with `g` and `z` held at each draw, which leaves out the gain that all driven cells share.
     pub conditional: Change,
     /// For each stimulus, the example pair.
     pub pairs: [Pair; 2],
@@ -74,12 +76,13 @@ impl Correlations {
     pub fn new(csm: &Csm, stimuli: [&[f32]; 2], seed: u64) -> Result<Self, CsmError> {
         let pilot = |stimulus: &[f32]| {
             let mut moments = Moments::new(&csm.model, stimulus, seed)?;
-            (0..8).for_each(|_| moments.sweep());
+            (0..PILOT_SWEEPS).for_each(|_| moments.sweep());
             Ok(correlations_of(&moments.conditional_covariance()))
         };
         let change = pilot(stimuli[0])?.zip_map(&pilot(stimuli[1])?, |first, second| (first - second).abs());
         let cells =
             pairs(change.rows()).max_by(|&a, &b| change[a].total_cmp(&change[b])).unwrap_or((0, 0)).into();
+        // The pilot took `seed`, and each trial takes two more, for its two runs.
         let trials =
             |model| Ok([Trial::new(model, stimuli[0], seed + 1)?, Trial::new(model, stimuli[1], seed + 3)?]);
         Ok(Self { trials: [trials(&csm.model)?, trials(&csm.control)?], cells, generator: seeded(!seed) })

@@ -21,7 +21,7 @@ pub(super) type Trace = [f32; SWEEPS + 1];
 #[derive(Clone, Copy, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct TrialEstimate {
-    /// From all of the trials.
+    /// The estimate from all of the trials.
     pub value: f32,
     /// Its standard error. It is zero after a single trial.
     pub error: f32,

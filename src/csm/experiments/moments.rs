@@ -25,12 +25,12 @@ impl Moments {
         add_scaled(self.covariances.data_mut(), 1.0, point.cell_covariance().data());
     }
 
-    /// The covariance while `g` and `z` hold still.
+    /// The mean of the covariance given `g` and `z`.
     pub fn conditional_covariance(&self) -> Matrix {
         self.covariances.map(|sum| sum / self.means.len() as f32)
     }
 
-    /// That, plus the covariance that comes of their moving the mean.
+    /// The total covariance: the conditional one, plus the covariance of the conditional means.
     pub fn covariance(&self) -> Matrix {
         let mean = super::average(&self.means);
         let sweeps = self.means.len();

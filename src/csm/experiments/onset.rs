@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::contour::with_hand_built_component;
 use super::latency::{SWEEPS, TimeCourse, Trace, TrialEstimate};
-use crate::csm::evidence::blank;
-use crate::csm::stimuli::{crossing_flanks, gap, line, random_aim};
-use crate::csm::{Chain, CsmError, Model, Observation, Options, add_noise, contrast};
+use crate::csm::evidence::only_visible;
+use crate::csm::stimuli::{TestLine, random_aim};
+use crate::csm::{Chain, CsmError, Model, Observation, Options, add_noise};
 use crate::linalg::dot;
 use crate::random::seeded;
 
@@ -23,7 +23,7 @@ const SMALLEST_SHARE: f32 = 0.1;
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct OnsetSetup {
-    /// Of the whole line.
+    /// The contrast of the whole line.
     pub contrast: f32,
     /// The variance of the noise that is added to each pixel, and that the model expects.
     pub noise: f32,
@@ -33,7 +33,7 @@ pub struct OnsetSetup {
     pub crossed: bool,
     /// Whether the model is given one more component, made from each trial's line.
     pub hand_built: bool,
-    /// Of the lines, the noise and the chains.
+    /// The seed of the lines, the noise and the chains.
     pub seed: u64,
 }
 
@@ -85,30 +85,29 @@ impl Onset {
     }
 
     fn run_trial(&mut self) -> Result<(), CsmError> {
-        let OnsetSetup { noise, hidden, hand_built, .. } = self.setup;
+        let OnsetSetup { contrast, noise, hidden, crossed, hand_built, .. } = self.setup;
         // The experiment's seed is in the high bits, so that no two experiments share a trial.
         let seed = self.setup.seed.rotate_left(32) ^ self.driven.len() as u64;
-        let scene = Scene::new(&self.setup, seed);
-        let model = if hand_built {
-            with_hand_built_component(&self.model, &scene.whole)
-        } else {
-            self.model.clone()
-        };
-        let weights = component_weights(&model, &scene);
+        let line = TestLine::new(&random_aim(seed), contrast);
+        let shown = if crossed { only_visible(&line.crossed, &line.gap) } else { line.pieces() };
+        let missing = line.middle();
+        let model =
+            if hand_built { &with_hand_built_component(&self.model, &line.whole) } else { &self.model };
+        let weights = component_weights(model, &line);
 
-        let mut before = vec![0.0; scene.shown.len()];
+        let mut before = vec![0.0; shown.len()];
         add_noise(&mut before, noise, &mut seeded(seed.reverse_bits()));
-        let after: Vec<f32> = before.iter().zip(&scene.shown).map(|(noise, line)| noise + line).collect();
+        let after: Vec<f32> = before.iter().zip(&shown).map(|(noise, line)| noise + line).collect();
         let seeing =
-            |stimulus| Observation { stimulus, hidden: hidden.then_some(&scene.gap), noise: Some(noise) };
-        let mut chain = Chain::start(&model, seeing(&before), &Options { seed, ..Options::default() })?;
+            |stimulus| Observation { stimulus, hidden: hidden.then_some(&line.gap), noise: Some(noise) };
+        let mut chain = Chain::start(model, seeing(&before), &Options { seed, ..Options::default() })?;
 
         let [mut driven, mut strength, mut in_gap] = [[0.0; SWEEPS + 1]; 3];
         for sweep in 0..=SWEEPS {
             // A sweep starts by drawing the cells. The mean of that draw is far less noisy than the draw itself.
             let picture = model.filters.percept(&chain.point().cell_mean(), 1.0);
-            driven[sweep] = share_of(&scene.shown, &picture);
-            in_gap[sweep] = share_of(&scene.missing, &picture);
+            driven[sweep] = share_of(&shown, &picture);
+            in_gap[sweep] = share_of(&missing, &picture);
             let state = if sweep == 0 { chain.observe_without_jump(seeing(&after))? } else { chain.sweep() };
             strength[sweep] = dot(&state.g, &weights);
         }
@@ -120,44 +119,15 @@ impl Onset {
     }
 }
 
-/// One trial's line, as pixels.
-struct Scene {
-    whole: Vec<f32>,
-    /// 1 for the pixels of the gap.
-    gap: Vec<u8>,
-    /// The two pieces that appear, which may be crossed.
-    shown: Vec<f32>,
-    /// The part of the whole line that lies in the gap.
-    missing: Vec<f32>,
-}
-
-impl Scene {
-    fn new(setup: &OnsetSetup, seed: u64) -> Self {
-        let aim = random_aim(seed);
-        let gain = setup.contrast / contrast(&line(&aim));
-        let scaled = |pixels: Vec<f32>| pixels.into_iter().map(|pixel| gain * pixel).collect::<Vec<_>>();
-        let whole = scaled(line(&aim));
-        let gap = gap(&aim);
-        let mut shown = if setup.crossed { scaled(crossing_flanks(&aim)) } else { whole.clone() };
-        blank(&mut shown, &gap);
-        let missing = whole.iter().zip(&gap).map(|(pixel, &inside)| pixel * f32::from(inside)).collect();
-        Self { whole, gap, shown, missing }
-    }
-}
-
-/// How many times `pattern` the picture holds.
+/// The least-squares coefficient of `pattern` in the picture.
 fn share_of(pattern: &[f32], picture: &[f32]) -> f32 {
     dot(picture, pattern) / dot(pattern, pattern).max(f32::MIN_POSITIVE)
 }
 
 /// The covariance under each component between the gap and the rest of the line, as a share of the largest.
-fn component_weights(model: &Model, scene: &Scene) -> Vec<f32> {
-    let mut pieces = scene.whole.clone();
-    blank(&mut pieces, &scene.gap);
-    let [left, right] = [&pieces, &scene.missing].map(|pixels| model.filters.responses(pixels));
-    let broad = model.components.iter().map(|component| dot(&left, &component.covariance.times(&right)));
-    let thin = model.thin.iter().flat_map(|thin| thin.forms(&left, &right));
-    let covariances: Vec<f32> = broad.chain(thin).collect();
+fn component_weights(model: &Model, line: &TestLine) -> Vec<f32> {
+    let [pieces, middle] = [line.pieces(), line.middle()].map(|pixels| model.filters.responses(&pixels));
+    let covariances = model.bilinear_forms(&pieces, &middle);
     let largest = covariances.iter().copied().fold(f32::MIN, f32::max);
     covariances.iter().map(|covariance| if largest == 0.0 { 0.0 } else { covariance / largest }).collect()
 }

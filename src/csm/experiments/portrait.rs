@@ -35,7 +35,7 @@ pub struct Portrait {
     pub samples: Vec<f32>,
     /// For a thin component, the picture that it expects most: the longest row of `U_k`, as pixels.
     pub contour: Option<Vec<f32>>,
-    /// Where that lies, and its angle.
+    /// The place and the angle of that contour.
     pub shape: Option<Cell>,
 }
 

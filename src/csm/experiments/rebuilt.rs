@@ -16,9 +16,9 @@ const STRIDE: usize = 211;
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Rebuilt {
-    /// For an even sample of the pairs of pixels.
+    /// The learned correlations, for an evenly spaced sample of the pairs of pixels.
     pub learned: Vec<f32>,
-    /// For the same pairs.
+    /// The rebuilt correlations of the same pairs.
     pub rebuilt: Vec<f32>,
     /// Over all pairs: 1 less the squared error of the rebuilt correlations over the sum of squares of the learned.
     pub explained: f32,
@@ -27,7 +27,7 @@ pub struct Rebuilt {
 impl Rebuilt {
     /// Compares the two for one component of the model, counted from 0.
     pub fn measure(model: &Model, component: usize) -> Result<Self, CsmError> {
-        let covariance = model.component(component)?;
+        let covariance = model.packed_component(component)?;
         let filters = &model.filters.pixels;
         let columns = filters.transposed().to_matrix();
         let learned = correlations_of(&columns.times(&covariance.to_matrix()).times(filters));

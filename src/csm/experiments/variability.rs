@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::moments::Moments;
 use crate::csm::stimuli::{grating, with_contrast};
-use crate::csm::{Cell, CsmError, Model};
+use crate::csm::{Cell, CsmError, Model, add_noise};
+use crate::linalg::ascending_order;
 use crate::random::seeded;
 
 const SWEEPS: usize = 40;
@@ -29,7 +30,7 @@ impl Variability {
         let aim = model.cell(cell)?;
         let idle = crossing_cell(model, &aim);
         let mut stimulus = with_contrast(grating(&aim), contrast);
-        model.add_noise(&mut stimulus, &mut seeded(!seed));
+        add_noise(&mut stimulus, model.filters.noise_variance, &mut seeded(!seed));
         let mut moments = Moments::new(model, &stimulus, seed)?;
         let sweep = |_| {
             moments.sweep();
@@ -45,11 +46,12 @@ impl Variability {
     }
 }
 
+/// The cell that is nearest to `aim` while lying at right angles to it.
 fn crossing_cell(model: &Model, aim: &Cell) -> usize {
     let misfit = |cell: Cell| {
         let alignment = (cell.orientation - aim.orientation).to_radians().cos().abs();
         (cell.x - aim.x).hypot(cell.y - aim.y) + PARALLEL_PENALTY * alignment
     };
     let misfits = model.filters.pixels.iter_rows().map(|filter| misfit(Cell::of(filter)));
-    misfits.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |best| best.0)
+    ascending_order(&misfits.collect::<Vec<_>>())[0]
 }

@@ -130,7 +130,7 @@ mod tests {
     #[test]
     fn the_gradient_matches_finite_differences() {
         let (truth, generator) = (toy::model(7, 2), &mut seeded(1));
-        let (stimulus, position) = (toy::scene(&truth, generator).1, vec![-0.5, -1.5, 0.3]);
+        let (stimulus, position) = (toy::stimulus(&truth, generator), vec![-0.5, -1.5, 0.3]);
         let roots = [normal_matrix(7, 7, generator), normal_matrix(7, 7, generator)];
         let posterior = |roots: &[Matrix]| Posterior::new(&model(&truth.filters, roots), &stimulus).unwrap();
         let mut statistics = Statistics::new(&truth);
@@ -149,7 +149,7 @@ mod tests {
     #[test]
     fn the_thin_components_gradient_matches_finite_differences() {
         let model = toy::thin_model(7, 2);
-        let (stimulus, position) = (toy::scene(&model, &mut seeded(1)).1, vec![-0.5, -1.5, -1.0, 0.3]);
+        let (stimulus, position) = (toy::stimulus(&model, &mut seeded(1)), vec![-0.5, -1.5, -1.0, 0.3]);
         let (thin, mut statistics) = (model.thin.as_ref().unwrap(), Statistics::new(&model));
         statistics.add(&Posterior::new(&model, &stimulus).unwrap().at(position.clone()));
         for (entry, &slope) in statistics.thin.iter().enumerate() {
@@ -166,8 +166,9 @@ mod tests {
     #[test]
     fn it_separates_the_components_and_nears_the_likelihood_of_the_truth() {
         let (truth, generator) = (toy::model(20, 5), &mut seeded(1));
-        let draw =
-            |count, generator: &mut _| Matrix::stack(22, (0..count).map(|_| toy::scene(&truth, generator).1));
+        let draw = |count, generator: &mut _| {
+            Matrix::stack(22, (0..count).map(|_| toy::stimulus(&truth, generator)))
+        };
         let held_out = draw(1000, generator);
         let shortfall = |model: &Model| {
             mean(&likelihoods(&truth, &held_out, 16, 1)) - mean(&likelihoods(model, &held_out, 16, 1))

@@ -7,9 +7,10 @@ use crate::csm::posterior::{Point, Posterior};
 use crate::csm::{CsmError, Model, Observation};
 use crate::random::{Generator, stream};
 
-/// The generators of jumps, and of the draws that follow a clamp, are numbered from here, beyond those of steps.
+/// After `n` steps, the next step draws from random stream `n`. A jump or a clamp draws from `n` plus one of these.
 const JUMP_STREAMS: u64 = 1 << 32;
 const CLAMP_STREAMS: u64 = 2 << 32;
+const START_STREAM: u64 = JUMP_STREAMS - 1;
 
 /// With thin components there is no proposal to jump by, and this many collapsed sweeps take its place.
 const SETTLING_SWEEPS: usize = 6;
@@ -37,17 +38,12 @@ impl Chain {
         let mut posterior = Posterior { evidence: Evidence::new(model, observation)?, clamps: Vec::new() };
         posterior.clamp(clamps)?;
         let laplace = fit(&posterior);
-        let generator = &mut stream(seed, JUMP_STREAMS - 1);
+        let generator = &mut stream(seed, START_STREAM);
         let state = match (start, &laplace) {
             (Start::Prior, _) => {
                 let mut g = model.sample_strengths(generator);
                 posterior.apply_clamps(&mut g);
-                State {
-                    v: model.sample_cells(&g, generator),
-                    g,
-                    z: model.contrast.sample(generator),
-                    steps: 0,
-                }
+                State::from_prior(model, g, generator)
             }
             (Start::Posterior, Some(laplace)) => {
                 state_at(&laplace.sample(&posterior, generator), 0, generator)
@@ -57,10 +53,9 @@ impl Chain {
                 state_at(&scales.point(&posterior), 0, generator)
             }
         };
-        state
-            .is_in_range()
-            .then_some(Self { posterior, laplace, method, seed, state })
-            .ok_or(CsmError::Overflow)
+        let chain = Self { posterior, laplace, method, seed, state };
+        chain.checked_state()?;
+        Ok(chain)
     }
 
     /// The model that it samples.
@@ -83,7 +78,7 @@ impl Chain {
         self.observe(Observation::of(stimulus))
     }
 
-    /// Changes the stimulus, and jumps: by its own steps a sampler may take very many sweeps to follow.
+    /// Changes the stimulus, and jumps close to a draw of the new posterior, which ordinary steps may be slow to reach.
     pub fn observe(&mut self, observation: Observation) -> Result<&State, CsmError> {
         self.observe_without_jump(observation)?;
         let generator = &mut stream(self.seed, JUMP_STREAMS + u64::from(self.state.steps));
@@ -102,7 +97,7 @@ impl Chain {
         self.checked_state()
     }
 
-    /// Holds these components, from 0, at these strengths, and frees the others. The cells are drawn again to suit.
+    /// Holds these components, from 0, at these strengths, and frees the others. The cells are then drawn again.
     pub fn clamp(&mut self, strengths: &[(usize, f32)]) -> Result<&State, CsmError> {
         self.posterior.clamp(strengths)?;
         self.laplace = fit(&self.posterior);
@@ -183,7 +178,7 @@ impl Chain {
     }
 
     pub(in crate::csm) fn point(&self) -> Point<'_> {
-        self.posterior.at(self.state.position())
+        self.posterior.at_scales(&self.state.g, self.state.z)
     }
 }
 
@@ -191,10 +186,10 @@ fn fit(posterior: &Posterior) -> Option<Laplace> {
     posterior.model().thin.is_none().then(|| Laplace::fit(posterior))
 }
 
-/// The point's strengths and contrast, with cells drawn to suit them.
+/// The point's strengths and contrast, with cells drawn from their conditional.
 fn state_at(point: &Point, steps: u32, generator: &mut Generator) -> State {
     let mut g = point.g();
-    // Their logarithms have rounded them.
+    // A clamped strength must be exact, and the round trip through its logarithm has rounded it.
     point.posterior.apply_clamps(&mut g);
     State { v: point.sample_cells(generator), g, z: point.z(), steps }
 }

@@ -4,18 +4,19 @@
 
 use super::gibbs::weight_density;
 use super::slice;
-use super::thin_strengths::Target;
+use super::thin_strengths::ThinConditional;
 use crate::csm::Gamma;
+use crate::csm::evidence::signal_energy;
 use crate::csm::model::{WEAKEST, mix_onto};
 use crate::csm::posterior::{Point, Posterior};
-use crate::linalg::{Symmetric, dot};
+use crate::linalg::Symmetric;
 use crate::random::Generator;
 
-/// First brackets, in log units. A wide one lets a broad component fall silent within a few sweeps.
+/// The slice sampler's first brackets, in log units. A wide one lets a broad component switch off within a few sweeps.
 const STRENGTH_BRACKET: f64 = 5.0;
 const CONTRAST_BRACKET: f64 = 1.5;
-/// Slices along the line on which `z` and `g` trade. They cost nothing, since the likelihood is constant there.
-const TRADES: usize = 8;
+/// The slice draws in one [`rescale`](Scales::rescale). They are cheap, since they need no likelihood.
+const RESCALING_DRAWS: usize = 8;
 
 /// The strengths and the contrast.
 #[derive(Clone, Debug)]
@@ -31,7 +32,7 @@ impl Scales {
         posterior.apply_clamps(&mut g);
         let evidence = &posterior.evidence;
         let noise = evidence.noise.trace();
-        let signal = (dot(&evidence.responses, &evidence.responses) - noise).max(0.2 * noise);
+        let signal = signal_energy(&evidence.responses, noise);
         let expected = evidence.covariance(&g).trace() - noise;
         let mut scales = Self { g, z: (signal / expected.max(1.0)).sqrt() };
         (0..sweeps).for_each(|_| scales.sweep(posterior, 1.0, generator));
@@ -39,10 +40,10 @@ impl Scales {
     }
 
     pub fn point<'a>(&self, posterior: &'a Posterior) -> Point<'a> {
-        posterior.at(self.g.iter().chain([&self.z]).map(|value| value.ln()).collect())
+        posterior.at_scales(&self.g, self.z)
     }
 
-    /// Leaves unchanged the prior times the likelihood raised to `power`.
+    /// Draws each strength and then the contrast. The target is the prior times the likelihood raised to `power`.
     pub fn sweep(&mut self, posterior: &Posterior, power: f64, generator: &mut Generator) {
         let model = posterior.model();
         let evidence = &posterior.evidence;
@@ -54,8 +55,8 @@ impl Scales {
         if let Some(thin) = evidence.thin() {
             let weights: Vec<f32> = self.g.iter().map(|g| gain * g).collect();
             let precision = evidence.covariance(&weights).cholesky().inverse();
-            let target = Target { thin, vector: responses, precision, gain, power };
-            target.draw(&mut self.g[count..], &posterior.clamps[count..], generator);
+            let conditional = ThinConditional { thin, vector: responses, precision, gain, power };
+            conditional.draw(&mut self.g[count..], &posterior.clamps[count..], generator);
             thin_part = thin.mix(&self.g[count..]);
         }
         for k in (0..count).filter(|&k| posterior.clamps[k].is_none()) {
@@ -76,12 +77,12 @@ impl Scales {
         };
         self.z = slice::draw_positive(density, self.z, CONTRAST_BRACKET, generator);
         if posterior.clamps.iter().all(Option::is_none) {
-            self.trade(posterior, generator);
+            self.rescale(posterior, generator);
         }
     }
 
-    /// Moves `z` with every `z² g_k` held.
-    fn trade(&mut self, posterior: &Posterior, generator: &mut Generator) {
+    /// Moves `z` and every `g_k` together so that each `z² g_k`, and with them the likelihood, stays the same.
+    fn rescale(&mut self, posterior: &Posterior, generator: &mut Generator) {
         let model = posterior.model();
         let log_z = f64::from(self.z).ln();
         let (mut shapes, mut cost) = (0.0, 0.0);
@@ -94,7 +95,8 @@ impl Scales {
                 - 2.0 * shapes * shift
                 - cost * (-2.0 * shift).exp()
         };
-        let shift = (0..TRADES).fold(0.0, |from, _| slice::draw(density, from, CONTRAST_BRACKET, generator));
+        let shift =
+            (0..RESCALING_DRAWS).fold(0.0, |from, _| slice::draw(density, from, CONTRAST_BRACKET, generator));
         self.z *= shift.exp() as f32;
         self.g.iter_mut().for_each(|g| *g = (*g * (-2.0 * shift).exp() as f32).max(WEAKEST));
     }

@@ -35,7 +35,7 @@ impl Chain {
                 let mean = point.cell_mean()[cell];
                 let variance = point.cell_covariance()[(cell, cell)];
                 let log_density = |v: f64| -0.5 * (v - f64::from(mean)).powi(2) / f64::from(variance);
-                normalised(grid(&log_density, state.v[cell].into()).map(|v| (v, log_density(v))).collect())
+                normalised(grid(&log_density, state.v[cell].into()).map(|v| (v, log_density(v))))
             }
         }
     }
@@ -44,13 +44,14 @@ impl Chain {
 /// From the density of a variable's logarithm to the density of the variable.
 fn of_positive(density_of_log: impl Fn(f64) -> f64, value: f32) -> Conditional {
     let logs = grid(&density_of_log, f64::from(value).ln());
-    normalised(logs.map(|log| (log.exp(), density_of_log(log) - log)).collect())
+    normalised(logs.map(|log| (log.exp(), density_of_log(log) - log)))
 }
 
-/// Even steps across the peak on whose slopes `inside` lies.
+/// Evenly spaced values around `inside`, out to where the log density is [`DEPTH`] below its peak.
 fn grid(log_density: &impl Fn(f64) -> f64, inside: f64) -> impl Iterator<Item = f64> {
     let mut peak = log_density(inside);
     let [low, high] = [-1.0, 1.0].map(|direction| {
+        // The distances tried grow geometrically, from 0.01 to about 100.
         let mut ends = (0..24).map(|step| inside + direction * 0.01 * 1.5_f64.powi(step));
         let end = ends.find(|&end| {
             let height = log_density(end);
@@ -62,12 +63,15 @@ fn grid(log_density: &impl Fn(f64) -> f64, inside: f64) -> impl Iterator<Item = 
     (0..POINTS).map(move |index| low + (high - low) * index as f64 / (POINTS - 1) as f64)
 }
 
-fn normalised(mut curve: Vec<(f64, f64)>) -> Conditional {
-    let peak = curve.iter().fold(f64::MIN, |peak, point| peak.max(point.1));
-    curve.iter_mut().for_each(|point| point.1 = (point.1 - peak).exp());
-    let area: f64 =
-        curve.array_windows().map(|[left, right]| (right.0 - left.0) * (left.1 + right.1) / 2.0).sum();
-    let (values, density) =
-        curve.iter().map(|&(value, height)| (value as f32, (height / area) as f32)).unzip();
-    Conditional { values, density }
+/// The curve through some `(value, log density)`, scaled to have an area of 1.
+fn normalised(curve: impl Iterator<Item = (f64, f64)>) -> Conditional {
+    let (values, logs): (Vec<f64>, Vec<f64>) = curve.unzip();
+    let peak = logs.iter().copied().fold(f64::MIN, f64::max);
+    let heights: Vec<f64> = logs.iter().map(|log| (log - peak).exp()).collect();
+    let trapezium = |i: usize| (values[i] - values[i - 1]) * (heights[i - 1] + heights[i]) / 2.0;
+    let area: f64 = (1..values.len()).map(trapezium).sum();
+    Conditional {
+        values: values.iter().map(|&value| value as f32).collect(),
+        density: heights.iter().map(|height| (height / area) as f32).collect(),
+    }
 }

@@ -3,10 +3,9 @@
 use serde::Serialize;
 
 use super::Chain;
-use crate::csm::evidence::blank;
-use crate::linalg::{add_scaled, dot};
+use crate::csm::evidence::only_hidden;
 
-/// What the chain's present strengths and contrast make of the stimulus.
+/// The expected percept, given the chain's present strengths and contrast.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Expectation {
@@ -23,20 +22,12 @@ impl Chain {
         let evidence = &self.posterior.evidence;
         let model = self.model();
         let percept = model.filters.percept(&point.cell_mean(), point.z());
-        let mut judged = percept.clone();
-        if let Some(hidden) = evidence.hidden() {
-            let mut visible = percept.clone();
-            blank(&mut visible, hidden);
-            add_scaled(&mut judged, -1.0, &visible);
-        }
+        let counted =
+            evidence.hidden().map_or_else(|| percept.clone(), |hidden| only_hidden(&percept, hidden));
         // The percept is the sum over components of `h_k A C_k Rᵀ a`.
-        let left = model.filters.pixels.times_vector(&judged);
-        let right = evidence.to_cells(&point.solved);
-        let broad = model.components.iter().map(|one| dot(&left, &one.covariance.times(&right)));
-        let forms = broad.chain(model.thin.iter().flat_map(|thin| thin.forms(&left, &right)));
-        Expectation {
-            parts: forms.zip(&point.weights).map(|(form, weight)| form * weight).collect(),
-            percept,
-        }
+        let left = model.filters.pixels.times_vector(&counted);
+        let forms = model.bilinear_forms(&left, &evidence.to_cells(&point.solved));
+        let parts = forms.iter().zip(&point.weights).map(|(form, weight)| form * weight).collect();
+        Expectation { percept, parts }
     }
 }

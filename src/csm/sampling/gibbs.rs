@@ -1,6 +1,6 @@
 //! The paper's conditionals of `g_k` and `z`, as densities of their logarithms, and draws from them.
 
-use super::thin_strengths::Target;
+use super::thin_strengths::ThinConditional;
 use super::{State, slice};
 use crate::csm::Model;
 use crate::csm::evidence::Evidence;
@@ -11,7 +11,8 @@ use crate::random::Generator;
 /// The slice's first bracket, in log units: wide enough for a component that the cells say little about.
 const BRACKET: f64 = 3.0;
 
-/// `log N(vector; 0, rest + weight term)` less a constant, by weight. Each call costs one Cholesky factorisation.
+/// `log N(vector; 0, rest + weight × term)` as a function of the weight, up to a constant.
+/// Each call costs one Cholesky factorisation.
 pub(super) fn weight_density(rest: Symmetric, term: &Symmetric, vector: &[f32]) -> impl Fn(f32) -> f64 {
     move |weight| {
         let mut covariance = rest.clone();
@@ -57,8 +58,8 @@ pub(super) fn draw_strengths(posterior: &Posterior, state: &mut State, generator
     (0..count).for_each(|k| draw_strength(posterior, state, k, generator));
     if let Some(thin) = &model.thin {
         let precision = model.covariance(&state.g).cholesky().inverse();
-        let target = Target { thin, vector: &state.v, precision, gain: 1.0, power: 1.0 };
-        target.draw(&mut state.g[count..], &posterior.clamps[count..], generator);
+        let conditional = ThinConditional { thin, vector: &state.v, precision, gain: 1.0, power: 1.0 };
+        conditional.draw(&mut state.g[count..], &posterior.clamps[count..], generator);
     }
 }
 

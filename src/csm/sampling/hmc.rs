@@ -23,6 +23,7 @@ pub(super) fn transition<'a>(start: Point<'a>, mass: &Cholesky, generator: &mut 
     };
     let size = generator.random_range(STEP_SIZES);
     let mut momentum = start.posterior.free_part(gaussian(mass, generator));
+    // The Metropolis test accepts the trajectory if it ends below this energy.
     let allowed = energy(&start, &momentum) - generator.random::<f64>().ln();
 
     let mut point = start.clone();

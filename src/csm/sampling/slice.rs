@@ -45,8 +45,9 @@ mod tests {
 
     #[test]
     fn draws_have_the_moments_of_a_gamma_distribution() {
-        let (gamma, generator, mut log) = (Gamma { shape: 2.0, scale: 0.5 }, &mut seeded(1), 0.0);
-        let (mut sum, mut squares) = (0.0, 0.0);
+        let gamma = Gamma { shape: 2.0, scale: 0.5 };
+        let generator = &mut seeded(1);
+        let (mut log, mut sum, mut squares) = (0.0, 0.0, 0.0);
         for _ in 0..100_000 {
             log = draw(|log| gamma.log_density_of_log(log), log, 3.0, generator);
             (sum, squares) = (sum + log.exp(), squares + (log.exp() - 1.0).powi(2));

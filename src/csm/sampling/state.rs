@@ -4,6 +4,9 @@ use std::fmt;
 
 use serde::Deserialize;
 
+use crate::csm::Model;
+use crate::random::Generator;
+
 /// The strongest stimulus takes a state to about 1e7, and the samplers square its values in `f32`.
 const LARGEST_VALUE: f32 = 1e9;
 
@@ -51,7 +54,7 @@ pub struct Options {
 pub enum Variable {
     /// The cells.
     V,
-    /// Counted from 0, and displayed from 1 as in the paper.
+    /// One strength. It is counted from 0, and displayed from 1 as in the paper.
     G(usize),
     /// Every `g_k`.
     Strengths,
@@ -73,7 +76,7 @@ impl fmt::Display for Variable {
     }
 }
 
-/// With the seed and the stimulus, a state decides all that follows it.
+/// The value of every hidden variable. With the seed and the stimulus, it decides all later states.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct State {
     /// The cells' membrane potentials.
@@ -87,14 +90,16 @@ pub struct State {
 }
 
 impl State {
+    /// A first state with these strengths, whose cells and contrast are drawn from the prior.
+    pub(in crate::csm) fn from_prior(model: &Model, g: Vec<f32>, generator: &mut Generator) -> Self {
+        let v = model.sample_cells(&g, generator);
+        Self { v, g, z: model.contrast.sample(generator), steps: 0 }
+    }
+
     /// Whether the strengths and the contrast are positive, and no product of the values overflows.
     pub(super) fn is_in_range(&self) -> bool {
         let scales = || self.g.iter().chain([&self.z]);
         scales().all(|&scale| scale > 0.0)
             && scales().chain(&self.v).all(|value| value.abs() <= LARGEST_VALUE)
-    }
-
-    pub(super) fn position(&self) -> Vec<f32> {
-        self.g.iter().chain([&self.z]).map(|value| value.ln()).collect()
     }
 }

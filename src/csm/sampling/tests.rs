@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 
+use super::thin_strengths::ThinConditional;
 use super::*;
 use crate::csm::{CsmError, Model, Observation, add_noise, toy};
 use crate::linalg::dot;
@@ -11,15 +12,8 @@ const METHODS: [Method; 2] = [Method::Gibbs, Method::Hmc];
 
 /// One of each variable, and two quantities that are right only if the variables go together.
 fn summaries(state: &State) -> [f32; 6] {
-    let energy = dot(&state.v, &state.v);
-    [
-        state.v[0],
-        state.g[0].ln(),
-        state.g[2].ln(),
-        state.z.ln(),
-        state.z * state.v[1],
-        (energy / state.g[1]).ln(),
-    ]
+    let State { v, g, z, .. } = state;
+    [v[0], g[0].ln(), g[2].ln(), z.ln(), z * v[1], (dot(v, v) / g[1]).ln()]
 }
 
 #[test]
@@ -51,20 +45,13 @@ fn calibrate(model: &Model, hidden: Option<&[u8]>, noise: Option<f32>, options: 
             let generator = &mut seeded(SCENES + seed);
             let mut g = model.sample_strengths(generator);
             options.clamps.iter().for_each(|&(k, strength)| g[k] = strength);
-            let truth = State {
-                v: model.sample_cells(&g, generator),
-                g,
-                z: model.contrast.sample(generator),
-                steps: 0,
-            };
+            let truth = State::from_prior(model, g, generator);
             let mut stimulus = model.filters.percept(&truth.v, truth.z);
             add_noise(&mut stimulus, noise.unwrap_or(model.filters.noise_variance), generator);
-            // Nothing can be learned from what is hidden, if it is not even a number.
-            stimulus
-                .iter_mut()
-                .zip(hidden.unwrap_or(&[]))
-                .filter(|pair| *pair.1 == 1)
-                .for_each(|pair| *pair.0 = f32::NAN);
+            // Hidden pixels are NaN, so a sampler that read one would fail.
+            for (pixel, _) in stimulus.iter_mut().zip(hidden.unwrap_or(&[])).filter(|(_, flag)| **flag == 1) {
+                *pixel = f32::NAN;
+            }
 
             let observation = Observation { stimulus: &stimulus, hidden, noise };
             let mut chain =
@@ -89,14 +76,16 @@ fn calibrate(model: &Model, hidden: Option<&[u8]>, noise: Option<f32>, options: 
 #[test]
 fn thin_strengths_drawn_in_blocks_are_those_drawn_from_a_fresh_inverse_each() {
     let model = toy::thin_model(12, 40);
-    let (thin, truth) = (model.thin.as_deref().unwrap(), toy::scene(&model, &mut seeded(1)).0);
+    let thin = model.thin.as_deref().unwrap();
+    let truth = toy::state(&model, &mut seeded(1));
     let draw = |g: &mut [f32], clamps: &[Option<f32>], generator: &mut _| {
         let precision = model.covariance(g).cholesky().inverse();
-        let target = thin_strengths::Target { thin, vector: &truth.v, precision, gain: 1.0, power: 1.0 };
-        target.draw(&mut g[1..], clamps, generator);
+        let conditional = ThinConditional { thin, vector: &truth.v, precision, gain: 1.0, power: 1.0 };
+        conditional.draw(&mut g[1..], clamps, generator);
     };
-    let (mut together, mut apart, generator) = (truth.g.clone(), truth.g.clone(), &mut seeded(2));
+    let (mut together, mut apart) = (truth.g.clone(), truth.g.clone());
     draw(&mut together, &[None; 40], &mut seeded(2));
+    let generator = &mut seeded(2);
     for k in 0..40 {
         draw(&mut apart, &(0..40).map(|other| (other != k).then_some(1.0)).collect::<Vec<_>>(), generator);
     }
@@ -106,10 +95,8 @@ fn thin_strengths_drawn_in_blocks_are_those_drawn_from_a_fresh_inverse_each() {
 
 #[test]
 fn a_clamp_holds_until_it_is_freed_and_the_parts_make_up_the_hidden_percept() {
-    for (model, method) in [toy::model(6, 3), toy::thin_model(6, 2)]
-        .iter()
-        .flat_map(|model| METHODS.map(|method| (model, method)))
-    {
+    let models = [toy::model(6, 3), toy::thin_model(6, 2)];
+    for (model, method) in models.iter().flat_map(|model| METHODS.map(|method| (model, method))) {
         let observation = Observation { hidden: Some(&HIDDEN), ..Observation::of(&[1.0; 8]) };
         let mut chain = Chain::start(model, observation, &Options { method, ..Options::default() }).unwrap();
         let (before, held) = (chain.state().clone(), chain.clamp(&[(2, 3.0)]).unwrap().clone());
@@ -127,8 +114,14 @@ fn a_clamp_holds_until_it_is_freed_and_the_parts_make_up_the_hidden_percept() {
 
 #[test]
 fn the_samplers_agree_in_mean_and_spread() {
+    #[derive(Debug)]
+    struct Moments {
+        mean: f32,
+        variance: f32,
+        squared_error: f32,
+    }
     let model = toy::model(9, 3);
-    let stimulus = toy::scene(&model, &mut seeded(3)).1;
+    let stimulus = toy::stimulus(&model, &mut seeded(3));
     let [gibbs, hmc] = [(Method::Gibbs, 30_000), (Method::Hmc, 6000)].map(|(method, sweeps)| {
         let mut chain = Chain::new(&model, &stimulus, method, 1).unwrap();
         let draws: Vec<_> = (0..sweeps).map(|_| summaries(chain.sweep())).collect();
@@ -136,19 +129,20 @@ fn the_samplers_agree_in_mean_and_spread() {
             let trace: Vec<f32> = draws.iter().map(|draw| draw[index]).collect();
             let mean = trace.iter().sum::<f32>() / sweeps as f32;
             let variance = trace.iter().map(|value| (value - mean).powi(2)).sum::<f32>() / sweeps as f32;
-            (mean, variance, variance / effective_sample_size(&trace))
+            Moments { mean, variance, squared_error: variance / effective_sample_size(&trace) }
         })
     });
     for (gibbs, hmc) in gibbs.into_iter().zip(hmc) {
-        assert!((gibbs.0 - hmc.0).abs() < 4.0 * (gibbs.2 + hmc.2).sqrt(), "{gibbs:?} against {hmc:?}");
-        assert!((gibbs.1 / hmc.1).ln().abs() < 0.2, "{gibbs:?} against {hmc:?}");
+        let error = (gibbs.squared_error + hmc.squared_error).sqrt();
+        assert!((gibbs.mean - hmc.mean).abs() < 4.0 * error, "{gibbs:?} against {hmc:?}");
+        assert!((gibbs.variance / hmc.variance).ln().abs() < 0.2, "{gibbs:?} against {hmc:?}");
     }
 }
 
 #[test]
 fn gibbs_updates_one_variable_at_a_time_in_the_papers_order() {
     let model = toy::model(6, 3);
-    let mut chain = Chain::new(&model, &toy::scene(&model, &mut seeded(1)).1, Method::Gibbs, 1).unwrap();
+    let mut chain = Chain::new(&model, &toy::stimulus(&model, &mut seeded(1)), Method::Gibbs, 1).unwrap();
     for expected in ["v", "g1", "g2", "g3", "z", "v"] {
         let (before, after) = (chain.state().clone(), chain.step().clone());
         let mut changed = vec![("v".to_owned(), before.v != after.v), ("z".to_owned(), before.z != after.z)];
@@ -162,7 +156,7 @@ fn gibbs_updates_one_variable_at_a_time_in_the_papers_order() {
 #[test]
 fn a_shown_conditional_is_the_one_that_the_step_draws_from() {
     let model = toy::model(6, 3);
-    let stimulus = toy::scene(&model, &mut seeded(1)).1;
+    let stimulus = toy::stimulus(&model, &mut seeded(1));
     let mut chain = Chain::new(&model, &stimulus, Method::Gibbs, 1).unwrap();
     let reads: [fn(&State) -> f32; 5] = [|s| s.v[2], |s| s.g[0], |s| s.g[1], |s| s.g[2], |s| s.z];
     for (turn, read) in reads.into_iter().enumerate() {
@@ -214,7 +208,7 @@ proptest! {
     ) {
         let model = if thin { toy::thin_model(cells, components) } else { toy::model(cells, components) };
         let hidden: Vec<u8> = (0..cells + 2).map(|pixel| u8::from(pixel < hidden / 2)).collect();
-        let stimulus = toy::scene(&model, &mut seeded(seed)).1;
+        let stimulus = toy::stimulus(&model, &mut seeded(seed));
         let scaled = |power: f32| stimulus.iter().map(|pixel| pixel * 10_f32.powf(power)).collect::<Vec<_>>();
         for method in METHODS {
             let mut chain = Chain::new(&model, &scaled(from), method, seed).unwrap();

@@ -12,13 +12,13 @@ use crate::csm::{Gamma, Thin};
 use crate::linalg::{Eigen, Matrix, TILE, add_scaled, dot, multiply_add};
 use crate::random::Generator;
 
-/// Slices for each strength. They cost little, and a component takes several to go from off to on.
+/// The slice draws for each strength. They cost little, and a component takes several to go from off to on.
 const SLICES: usize = 5;
-/// In units of `(g / scale)^shape`, where the prior is flat from 0 to nearly 1.
+/// A strength is sampled as `(g / scale)^shape`, whose prior is flat from 0 to nearly 1. This is the first bracket in those units.
 const BRACKET: f64 = 3.0;
 
-/// `vector ~ N(0, rest + Σ gain g_k C_k)`, with its likelihood raised to `power`.
-pub(super) struct Target<'a> {
+/// The conditional of the thin strengths, given `vector ~ N(0, rest + Σ gain g_k C_k)`, with its likelihood raised to `power`.
+pub(super) struct ThinConditional<'a> {
     pub thin: &'a Thin,
     pub vector: &'a [f32],
     /// `P`, at the present strengths.
@@ -27,7 +27,7 @@ pub(super) struct Target<'a> {
     pub power: f64,
 }
 
-impl Target<'_> {
+impl ThinConditional<'_> {
     /// `P` is brought up to date once for each block of components, so that the work is in matrix products.
     pub fn draw(mut self, g: &mut [f32], clamps: &[Option<f32>], generator: &mut Generator) {
         let rank = self.thin.rank();
@@ -87,7 +87,7 @@ impl Target<'_> {
     }
 }
 
-/// Turns one component's rows of `U P` to the eigenvectors of its `U P Uᵀ`, and returns the eigenvalues.
+/// Rotates one component's rows of `U P` into the eigenvectors of its `U P Uᵀ`, and returns the eigenvalues.
 fn diagonalise(roots: &Matrix, solved: &mut Matrix, first: usize, rank: usize) -> Vec<f32> {
     let rows = solved.select(first..first + rank);
     let entry = |i: usize, j: usize| f64::from(dot(roots.row(first + i.max(j)), rows.row(i.min(j))));

@@ -1,7 +1,7 @@
 //! The bundled model's file and filters, and both samplers at its full size.
 
 use patchprior::Matrix;
-use patchprior::csm::{Chain, Csm, CsmError, Method, PIXELS, Pattern, State, contrast};
+use patchprior::csm::{Chain, Csm, CsmError, Method, Model, PIXELS, Pattern, State, contrast};
 use patchprior::model_file::{ModelFile, Precision};
 
 use super::{BYTES, CSM, mean, stimulus};
@@ -11,10 +11,9 @@ const METHODS: [Method; 2] = [Method::Gibbs, Method::Hmc];
 #[test]
 fn it_is_small_and_has_the_papers_shape() {
     assert!(BYTES.len() <= 2_000_000);
-    assert_eq!(
-        (CSM.model.cell_count(), CSM.model.components.len(), CSM.control.components.len()),
-        (256, 10, 1)
-    );
+    assert_eq!(CSM.model.cell_count(), 256);
+    assert_eq!([&CSM.model, &CSM.control].map(Model::component_count), [10, 1]);
+    assert!(CSM.model.thin.is_none());
     let file = ModelFile::from_bytes(BYTES).unwrap();
     assert_eq!(CSM.to_file(&file.provenance().unwrap()).to_bytes(), BYTES);
 }
