@@ -22,6 +22,8 @@ const RATE: f32 = 0.004;
 const WARM_UP: f32 = 0.05;
 /// Collapsed sweeps before a patch's sample is taken, in a model with thin components.
 const SWEEPS: usize = 4;
+/// The patches in one parallel job.
+const CHUNK: usize = 32;
 
 /// The model whose components have these `U_k`.
 pub(super) fn model(filters: &Arc<Filters>, roots: &[Matrix]) -> Model {
@@ -51,7 +53,7 @@ impl GeneralisedEm {
     /// One step on a batch of stimuli, when the share `done` of learning is over.
     pub fn step(&mut self, stimuli: &Matrix, done: f32, generator: &mut Generator) {
         let seed = generator.random();
-        let parts = parallel::map_chunks(stimuli.rows(), 32, |rows| {
+        let parts = parallel::map_chunks(stimuli.rows(), CHUNK, |rows| {
             let mut statistics = Statistics::new(&self.model);
             for row in rows {
                 let posterior =
@@ -79,11 +81,11 @@ impl GeneralisedEm {
     }
 }
 
-/// Sums over samples.
+/// The sums over a batch's samples from which the gradients follow.
 struct Statistics {
-    /// Of `h_k G`, for each broad component.
+    /// `Σ h_k G`, for each broad component.
     broad: Vec<Symmetric>,
-    /// Of `h_k U_k G` for the thin ones, laid out as their roots are.
+    /// `Σ h_k U_k G` for the thin ones, laid out as their roots are.
     thin: Vec<f32>,
 }
 
@@ -98,14 +100,13 @@ impl Statistics {
     fn add(&mut self, sample: &Point) {
         let sensitivity = sample.sensitivity();
         let (broad_weights, thin_weights) = sample.weights.split_at(self.broad.len());
-        self.broad
-            .iter_mut()
-            .zip(broad_weights)
-            .for_each(|(sum, &weight)| sum.add_scaled(weight, &sensitivity));
+        for (sum, &weight) in self.broad.iter_mut().zip(broad_weights) {
+            sum.add_scaled(weight, &sensitivity);
+        }
         if let Some(thin) = &sample.posterior.model().thin {
-            let pulls = thin.roots().times(&sensitivity.to_matrix());
-            let sums = self.thin.chunks_mut(pulls.columns()).zip(thin.by_row(thin_weights));
-            sums.zip(pulls.iter_rows()).for_each(|((sum, weight), pull)| add_scaled(sum, weight, pull));
+            let products = thin.roots().times(&sensitivity.to_matrix());
+            let sums = self.thin.chunks_mut(products.columns()).zip(thin.by_row(thin_weights));
+            sums.zip(products.iter_rows()).for_each(|((sum, weight), row)| add_scaled(sum, weight, row));
         }
     }
 
@@ -129,8 +130,10 @@ mod tests {
 
     #[test]
     fn the_gradient_matches_finite_differences() {
-        let (truth, generator) = (toy::model(7, 2), &mut seeded(1));
-        let (stimulus, position) = (toy::stimulus(&truth, generator), vec![-0.5, -1.5, 0.3]);
+        let truth = toy::model(7, 2);
+        let generator = &mut seeded(1);
+        let stimulus = toy::stimulus(&truth, generator);
+        let position = vec![-0.5, -1.5, 0.3];
         let roots = [normal_matrix(7, 7, generator), normal_matrix(7, 7, generator)];
         let posterior = |roots: &[Matrix]| Posterior::new(&model(&truth.filters, roots), &stimulus).unwrap();
         let mut statistics = Statistics::new(&truth);
@@ -149,8 +152,10 @@ mod tests {
     #[test]
     fn the_thin_components_gradient_matches_finite_differences() {
         let model = toy::thin_model(7, 2);
-        let (stimulus, position) = (toy::stimulus(&model, &mut seeded(1)), vec![-0.5, -1.5, -1.0, 0.3]);
-        let (thin, mut statistics) = (model.thin.as_ref().unwrap(), Statistics::new(&model));
+        let thin = model.thin.as_ref().unwrap();
+        let stimulus = toy::stimulus(&model, &mut seeded(1));
+        let position = vec![-0.5, -1.5, -1.0, 0.3];
+        let mut statistics = Statistics::new(&model);
         statistics.add(&Posterior::new(&model, &stimulus).unwrap().at(position.clone()));
         for (entry, &slope) in statistics.thin.iter().enumerate() {
             let moved = |by: f32| {
@@ -165,7 +170,8 @@ mod tests {
 
     #[test]
     fn it_separates_the_components_and_nears_the_likelihood_of_the_truth() {
-        let (truth, generator) = (toy::model(20, 5), &mut seeded(1));
+        let truth = toy::model(20, 5);
+        let generator = &mut seeded(1);
         let draw = |count, generator: &mut _| {
             Matrix::stack(22, (0..count).map(|_| toy::stimulus(&truth, generator)))
         };
@@ -173,16 +179,16 @@ mod tests {
         let shortfall = |model: &Model| {
             mean(&likelihoods(&truth, &held_out, 16, 1)) - mean(&likelihoods(model, &held_out, 16, 1))
         };
-        // Alike components are a saddle, which the first steps of learning are there to leave.
+        // Identical components are a saddle point, so these start a little apart, as the diagonal steps would leave them.
         let root = |k| Matrix::from_fn(20, 20, |i, j| f32::from(i == j) * if i % 5 == k { 1.9 } else { 1.2 });
         let mut em = GeneralisedEm::new(&truth.filters, (0..5).map(root).collect(), None);
-        let progress =
-            |model: &Model| (shortfall(model), model.component_distance() / truth.component_distance());
-        let start = progress(em.model());
+        let start = em.model().clone();
         for step in 0..1500 {
             em.step(&draw(32, generator), step as f32 / 1500.0, generator);
         }
-        let end = progress(em.model());
-        assert!(end.1 > 2.0 * start.1 && end.0 < 0.4 * start.0, "{start:?} to {end:?}");
+        let distances = [&start, em.model()].map(Model::component_distance);
+        let shortfalls = [&start, em.model()].map(shortfall);
+        assert!(distances[1] > 2.0 * distances[0], "{distances:?}");
+        assert!(shortfalls[1] < 0.4 * shortfalls[0], "{shortfalls:?}");
     }
 }

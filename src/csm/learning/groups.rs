@@ -3,12 +3,12 @@
 //! It minimises `½ |x - Σ W_kᵀ b_k|² + λ Σ |b_k|` over codes `b_k` and groups `W_k` of orthonormal rows (the
 //! group lasso of Yuan and Lin 2006). A group comes to span one long contour, with its shifts and phases.
 
-use super::lasso::Lasso;
+use super::lasso::{CHUNK, Lasso, at_unit_variance};
 use crate::linalg::{Eigen, Matrix, add_scaled};
 use crate::parallel;
 use crate::random::{Generator, normal_matrix};
 
-/// `λ` is this far above `√rank`, the length of a group's part of a patch of unit variance that has no structure.
+/// White noise of unit variance has a length of `√rank` within a group. `λ` is this far above that.
 const MARGIN: f32 = 1.3;
 const CODING_STEPS: usize = 20;
 /// How much of the codes' second moments each round keeps.
@@ -34,7 +34,7 @@ impl GroupCoding {
         self.atoms.select(k * self.rank..(k + 1) * self.rank)
     }
 
-    /// Each group along the principal axes of its codes, at their standard deviations, up to one factor for all.
+    /// Each `U_k`, up to a common factor: the principal axes of the group's codes, scaled by their standard deviations.
     pub fn roots(&self) -> Matrix {
         let traces = self.moments.iter().flat_map(|moments| (0..self.rank).map(move |i| moments[(i, i)]));
         // A root of zeros has no gradient, so a group that was never used could not be learned.
@@ -48,26 +48,23 @@ impl GroupCoding {
     /// One round on whitened patches, when the share `done` of learning is over. Returns their mean cost.
     pub fn step(&mut self, patches: Matrix, done: f32) -> f32 {
         let rank = self.rank;
-        let dimension = self.atoms.columns();
-        let patches = patches.with_unit_rows().map(|value| value * (dimension as f32).sqrt());
+        let patches = at_unit_variance(patches);
         let lasso = Lasso::new(&self.atoms, rank, (rank as f32).sqrt() + MARGIN, CODING_STEPS);
-        let parts = parallel::map_chunks(patches.rows(), 256, |rows| lasso.solve(&patches.select(rows)));
+        let parts = parallel::map_chunks(patches.rows(), CHUNK, |rows| lasso.solve(&patches.select(rows)));
         let codes = Matrix::stack(self.atoms.rows(), parts);
         let residuals = patches.minus(&codes.times(&self.atoms));
 
         // The Hebbian rule, divided by each group's own activity so that rare contours learn as fast as common ones.
         let by_atom = codes.transposed().to_matrix();
+        let gradients = by_atom.times(&residuals);
+        let mean_activity = codes.sum_of_squares() / by_atom.rows() as f32;
         let rate = (2.0 * (1.0 - done)).min(1.0);
-        let (pulls, usual) = (by_atom.times(&residuals), codes.sum_of_squares() / by_atom.rows() as f32);
         for (k, moments) in self.moments.iter_mut().enumerate() {
             let own = by_atom.select(k * rank..(k + 1) * rank);
             let activity = own.sum_of_squares() / rank as f32;
+            let own_rate = rate / (activity + mean_activity).max(f32::EPSILON);
             for row in k * rank..(k + 1) * rank {
-                add_scaled(
-                    self.atoms.row_mut(row),
-                    rate / (activity + usual).max(f32::EPSILON),
-                    pulls.row(row),
-                );
+                add_scaled(self.atoms.row_mut(row), own_rate, gradients.row(row));
             }
             *moments = moments.zip_map(&own.times(own.transposed()), |old, new| MEMORY * old + new);
         }
@@ -105,8 +102,7 @@ mod tests {
         }
         for plane in (0..4).map(|k| truth.group(k)) {
             // Two planes that coincide have an overlap of 2, and two at random of 1/8.
-            let overlap =
-                |k| plane.times(coding.group(k).transposed()).data().iter().map(|x| x * x).sum::<f32>();
+            let overlap = |k| plane.times(coding.group(k).transposed()).sum_of_squares();
             let best = (0..8).map(overlap).fold(0.0, f32::max);
             assert!(best > 1.9, "{best}");
         }

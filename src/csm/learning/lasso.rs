@@ -4,11 +4,19 @@
 
 use crate::linalg::Matrix;
 
+/// The patches in one parallel job.
+pub(super) const CHUNK: usize = 256;
+/// The steps of power iteration that find the largest eigenvalue of `AᵀA`, whose reciprocal is the step size.
+const POWER_ITERATIONS: usize = 20;
+
 pub(super) struct Lasso {
-    /// With `η` the step size: `η A`, `I - η AᵀA` and `η`.
-    drive: Matrix,
-    recurrence: Matrix,
+    /// The step size `η`.
     step: f32,
+    /// `η A`.
+    drive: Matrix,
+    /// `I - η AᵀA`.
+    recurrence: Matrix,
+    /// The number of codes in a group.
     group: usize,
     /// `λ`.
     penalty: f32,
@@ -16,17 +24,17 @@ pub(super) struct Lasso {
 }
 
 impl Lasso {
-    /// `atoms` has one in each row.
+    /// Each row of `atoms` is one atom.
     pub fn new(atoms: &Matrix, group: usize, penalty: f32, steps: usize) -> Self {
         let gram = atoms.times(atoms.transposed());
         let mut axis = Matrix::from_fn(1, gram.rows(), |_, column| 1.0 + column as f32);
-        for _ in 0..20 {
+        for _ in 0..POWER_ITERATIONS {
             axis = axis.with_unit_rows().times(&gram);
         }
         let step = axis.sum_of_squares().sqrt().recip();
         let drive = atoms.transposed().to_matrix().map(|entry| step * entry);
         let recurrence = gram.map(|entry| -step * entry).plus_diagonal(1.0);
-        Self { drive, recurrence, step, group, penalty, steps }
+        Self { step, drive, recurrence, group, penalty, steps }
     }
 
     pub fn solve(&self, patches: &Matrix) -> Matrix {
@@ -58,6 +66,12 @@ impl Lasso {
         }
         codes
     }
+}
+
+/// Scales each patch to unit variance, so that all have the same weight. Contrast is for `z` to explain.
+pub(super) fn at_unit_variance(patches: Matrix) -> Matrix {
+    let gain = (patches.columns() as f32).sqrt();
+    patches.with_unit_rows().map(|value| value * gain)
 }
 
 fn length(group: &[f32]) -> f32 {

@@ -28,7 +28,7 @@ const DIAGONAL_STEPS: usize = 40;
 const CURVE_DRAWS: usize = 8;
 const COMPARISON_DRAWS: usize = 32;
 
-/// Every count must be at least 1.
+/// The sizes of a model and of its training. Every count must be at least 1.
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
     /// The number of filters, and of principal components kept: fewer than 576.
@@ -41,7 +41,7 @@ pub struct Settings {
     pub steps: usize,
     /// The fresh patches in each step. Other stages scale with it.
     pub batch: usize,
-    /// Of the starting values and of the patches.
+    /// The seed of the starting values and of the patches.
     pub seed: u64,
 }
 
@@ -56,9 +56,9 @@ impl Default for Settings {
 pub struct Progress {
     /// The stage's name.
     pub stage: &'static str,
-    /// From 1, or 0 before the first.
+    /// The step's number, from 1. It is 0 before the first.
     pub step: usize,
-    /// How many the stage has.
+    /// The number of steps in the stage.
     pub steps: usize,
     /// Its figures, in words.
     pub summary: String,
@@ -79,6 +79,7 @@ pub fn train(
         Whitener::fit(patches::draw(&training, SIDE, 256 * settings.batch, generator), settings.cells)?;
     let training = PatchSupply::new(training, &whitener, generator)?;
     let held_out = PatchSupply::new(held_out, &whitener, generator)?;
+    // The learning curve is measured on a few patches, and the finished model on many.
     let watched = held_out.stimuli(settings.batch.div_ceil(8), generator);
     let compared = held_out.stimuli(4 * settings.batch, generator);
 

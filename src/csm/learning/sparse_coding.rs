@@ -2,7 +2,7 @@
 //!
 //! It minimises `½ |x - A b|² + λ |b|₁` over codes `b` and unit-length filters `A`, in turn.
 
-use super::lasso::Lasso;
+use super::lasso::{CHUNK, Lasso, at_unit_variance};
 use crate::linalg::{Matrix, add_scaled};
 use crate::parallel;
 use crate::random::{self, Generator};
@@ -14,6 +14,14 @@ const CODING_STEPS: usize = 10;
 pub(super) struct SparseCoding {
     /// One filter in each row, as many as a patch has dimensions.
     filters: Matrix,
+}
+
+/// What one chunk of patches contributes to a round.
+struct Sums {
+    /// The Hebbian rule: each code times the residual.
+    gradient: Matrix,
+    squared_codes: f32,
+    cost: f32,
 }
 
 impl SparseCoding {
@@ -28,23 +36,25 @@ impl SparseCoding {
 
     /// One round on whitened patches, when the share `done` of learning is over. Returns their mean cost.
     pub fn step(&mut self, patches: Matrix, done: f32) -> f32 {
-        let count = self.filters.rows();
-        // At one contrast, every patch has the same weight. Contrast is for `z` to explain.
-        let patches = patches.with_unit_rows().map(|value| value * (count as f32).sqrt());
+        let patches = at_unit_variance(patches);
         let lasso = Lasso::new(&self.filters, 1, PENALTY, CODING_STEPS);
-        let parts = parallel::map_chunks(patches.rows(), 256, |rows| {
+        let parts = parallel::map_chunks(patches.rows(), CHUNK, |rows| {
             let patches = patches.select(rows);
             let codes = lasso.solve(&patches);
             let residuals = patches.minus(&codes.times(&self.filters));
             let cost = 0.5 * residuals.sum_of_squares() + lasso.penalty(&codes);
-            (codes.transposed().times(&residuals), codes.sum_of_squares(), cost)
+            Sums {
+                gradient: codes.transposed().times(&residuals),
+                squared_codes: codes.sum_of_squares(),
+                cost,
+            }
         });
-        // The Hebbian rule, each code times the residual, at a rate that falls to average out the batches.
-        let activity = parts.iter().map(|part| part.1).sum::<f32>() / count as f32;
+        // The rate falls to zero over the second half of learning, which averages out the batches.
+        let activity = parts.iter().map(|part| part.squared_codes).sum::<f32>() / self.filters.rows() as f32;
         let rate = (3.0 * (1.0 - done)).min(1.5) / activity.max(f32::EPSILON);
-        parts.iter().for_each(|part| add_scaled(self.filters.data_mut(), rate, part.0.data()));
+        parts.iter().for_each(|part| add_scaled(self.filters.data_mut(), rate, part.gradient.data()));
         self.filters = self.filters.clone().with_unit_rows();
-        parts.iter().map(|part| part.2).sum::<f32>() / patches.rows() as f32
+        parts.iter().map(|part| part.cost).sum::<f32>() / patches.rows() as f32
     }
 }
 

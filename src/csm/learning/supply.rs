@@ -9,6 +9,8 @@ use crate::{Image, patches};
 
 /// Patches drawn and whitened at a time.
 const CHUNK: usize = 256;
+/// Images are refused if fewer patches of a chunk than this have enough contrast.
+const FEWEST_KEPT: usize = 8;
 
 pub(super) fn logarithms(mut images: Vec<Image>) -> Vec<Image> {
     images.iter_mut().for_each(|image| take_logarithm(&mut image.data));
@@ -28,7 +30,7 @@ impl<'a> PatchSupply<'a> {
         generator: &mut Generator,
     ) -> Result<Self, CsmError> {
         let supply = Self { images, whitener };
-        if supply.chunk(generator).rows() < CHUNK / 32 { Err(CsmError::FlatImages) } else { Ok(supply) }
+        if supply.chunk(generator).rows() < FEWEST_KEPT { Err(CsmError::FlatImages) } else { Ok(supply) }
     }
 
     fn chunk(&self, generator: &mut Generator) -> Matrix {

@@ -13,7 +13,7 @@ use crate::random::seeded;
 /// The prior of each thin strength.
 const STRENGTH: Gamma = Gamma { shape: 0.15, scale: 0.2 };
 
-/// Every count must be at least 1.
+/// The sizes of the thin components and of their training. Every count must be at least 1.
 #[derive(Clone, Copy, Debug)]
 pub struct ThinSettings {
     /// The number of thin components.
@@ -26,7 +26,7 @@ pub struct ThinSettings {
     pub steps: usize,
     /// The fresh patches in each step. Other stages scale with it.
     pub batch: usize,
-    /// Of the starting values and of the patches.
+    /// The seed of the starting values and of the patches.
     pub seed: u64,
 }
 

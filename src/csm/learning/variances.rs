@@ -12,10 +12,16 @@ use crate::{parallel, patches};
 const MEAN_TOTAL_WEIGHT: f32 = 1.5;
 /// Updates of the weights and the variances in one step.
 const UPDATES: usize = 3;
+/// At the start, the logarithms of the components' variances differ by normal draws of this standard deviation.
+const STARTING_SPREAD: f32 = 0.3;
+/// No variance falls below this share of the mean, since a multiplicative update cannot leave zero.
+const SMALLEST_SHARE: f32 = 0.005;
+/// The patches in one parallel job.
+const CHUNK: usize = 256;
 
 pub(super) struct DiagonalEm {
     diagonal: Diagonal,
-    /// The mean of each component's variances, which the weights would otherwise trade against.
+    /// The mean of each component's variances. It is held fixed, since only its product with the weights matters.
     level: f32,
     responses: Matrix,
     weights: Matrix,
@@ -28,10 +34,11 @@ impl DiagonalEm {
     pub fn new(filters: &Filters, stimuli: &Matrix, count: usize, generator: &mut Generator) -> Self {
         let responses = stimuli.times(filters.analysis.transposed());
         let energies = patches::covariance(&responses);
-        let spread = |cell: usize| energies[(cell, cell)] / MEAN_TOTAL_WEIGHT;
-        let variances =
-            Matrix::from_fn(count, filters.count(), |_, i| spread(i) * (0.3 * normal(generator)).exp());
-        let level = (0..filters.count()).map(spread).sum::<f32>() / filters.count() as f32;
+        let variance = |cell: usize| energies[(cell, cell)] / MEAN_TOTAL_WEIGHT;
+        let variances = Matrix::from_fn(count, filters.count(), |_, i| {
+            variance(i) * (STARTING_SPREAD * normal(generator)).exp()
+        });
+        let level = (0..filters.count()).map(variance).sum::<f32>() / filters.count() as f32;
         let diagonal = Diagonal { variances, noise: filters.noise.diagonal() };
         let weights = Matrix::stack(count, responses.iter_rows().map(|row| diagonal.even_weights(row)));
 
@@ -43,9 +50,8 @@ impl DiagonalEm {
     /// Each `U_k`: the shared correlations at the component's own variances.
     pub fn roots(&self) -> Vec<Matrix> {
         let root = |variances: &[f32]| {
-            Matrix::from_fn(variances.len(), variances.len(), |i, j| {
-                self.correlation_root[(i, j)] * variances[j].sqrt()
-            })
+            let deviations: Vec<f32> = variances.iter().map(|variance| variance.sqrt()).collect();
+            self.correlation_root.clone().scale_columns(&deviations)
         };
         self.diagonal.variances.iter_rows().map(root).collect()
     }
@@ -54,29 +60,29 @@ impl DiagonalEm {
         (0..UPDATES).for_each(|_| self.update());
     }
 
+    /// Improves each patch's weights, and then multiplies each variance by the ratio of its derivative's two terms.
     fn update(&mut self) {
-        let (count, cells) = (self.weights.columns(), self.responses.columns());
-        let parts = parallel::map_chunks(self.responses.rows(), 256, |rows| {
+        let cells = self.responses.columns();
+        let chunks = parallel::map_chunks(self.responses.rows(), CHUNK, |rows| {
             let mut weights = self.weights.select(rows.clone());
-            let pulls = rows.zip(weights.iter_rows_mut()).map(|(row, weights)| {
+            // Each row holds the positive terms and then the negative ones.
+            let terms = rows.zip(weights.iter_rows_mut()).map(|(row, weights)| {
                 self.diagonal.improve_weights(self.responses.row(row), weights);
-                let (up, down) = self.diagonal.pulls(self.responses.row(row), weights);
-                [up, down].concat()
+                self.diagonal.derivative_terms(self.responses.row(row), weights).concat()
             });
-            let pulls = Matrix::stack(2 * cells, pulls);
-            (weights.transposed().times(&pulls), weights)
+            let terms = Matrix::stack(2 * cells, terms);
+            (weights.transposed().times(&terms), weights)
         });
-        self.weights = Matrix::stack(count, parts.iter().map(|part| &part.1));
-        let total = |k: usize, column: usize| parts.iter().map(|part| part.0[(k, column)]).sum::<f32>();
+        let (sums, weights): (Vec<_>, Vec<_>) = chunks.into_iter().unzip();
+        self.weights = Matrix::stack(self.weights.columns(), weights);
         for (k, variances) in self.diagonal.variances.iter_rows_mut().enumerate() {
-            variances
-                .iter_mut()
-                .enumerate()
-                .for_each(|(i, variance)| *variance *= total(k, i) / total(k, cells + i));
+            let total = |column: usize| sums.iter().map(|sum| sum[(k, column)]).sum::<f32>();
+            for (cell, variance) in variances.iter_mut().enumerate() {
+                *variance *= total(cell) / total(cells + cell);
+            }
             let excess = variances.iter().sum::<f32>() / (cells as f32 * self.level);
-            variances
-                .iter_mut()
-                .for_each(|variance| *variance = (*variance / excess).max(0.005 * self.level));
+            let floor = SMALLEST_SHARE * self.level;
+            variances.iter_mut().for_each(|variance| *variance = (*variance / excess).max(floor));
             self.weights.iter_rows_mut().for_each(|weights| weights[k] *= excess);
         }
     }
