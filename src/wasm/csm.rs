@@ -30,7 +30,7 @@ pub struct ChainSetup {
     start: Start,
     /// Components and the strengths that they are held at.
     clamps: Vec<(usize, f32)>,
-    /// Whether the chain is one of the control.
+    /// Whether the chain samples the control, a Gaussian scale mixture.
     control: bool,
 }
 
@@ -80,7 +80,7 @@ impl Csm {
     pub fn stimulus(&self, stimulus: Ts<Stimulus>, noise: f32, seed: f64) -> Result<Vec<f32>, JsError> {
         let mut pixels = read(stimulus)?.render(&self.0)?;
         if noise > 0.0 {
-            // A chain with the same seed must not meet these numbers again.
+            // The seed is inverted so that the noise is independent of a chain that has the same seed.
             csm::add_noise(&mut pixels, noise, &mut seeded(!(seed as u64)));
         }
         Ok(pixels)

@@ -94,7 +94,7 @@ pub struct Correlations(experiments::Correlations);
 
 #[derive(Serialize, Tsify)]
 pub struct CorrelationResults {
-    /// Of the model, then of the control.
+    /// The results for the model, and then for the control.
     reports: [CorrelationReport; 2],
     /// The example pair.
     cells: [usize; 2],

@@ -13,13 +13,7 @@ use crate::priors::inspect;
 use crate::{Image, patches};
 
 #[wasm_bindgen]
-pub struct PatchMap(inspect::PatchMap);
-
-impl From<inspect::PatchMap> for PatchMap {
-    fn from(patch_map: inspect::PatchMap) -> Self {
-        Self(patch_map)
-    }
-}
+pub struct PatchMap(pub(super) inspect::PatchMap);
 
 #[wasm_bindgen]
 impl PatchMap {
@@ -47,13 +41,7 @@ pub struct DiffusionLevel {
 }
 
 #[wasm_bindgen]
-pub struct Diffusion(inspect::Diffusion);
-
-impl From<inspect::Diffusion> for Diffusion {
-    fn from(diffusion: inspect::Diffusion) -> Self {
-        Self(diffusion)
-    }
-}
+pub struct Diffusion(pub(super) inspect::Diffusion);
 
 #[wasm_bindgen]
 impl Diffusion {

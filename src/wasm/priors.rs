@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 
 use super::boundary::{read, write, write_all};
 use super::inspect::{Diffusion, PatchMap, grey_image};
-use super::values::{Float32Array, check_component, check_count, finite, seed_or_fresh};
+use super::values::{Float32Array, check_count, finite, seed_or_fresh};
 use crate::priors::inspect::{self, Components, NotAMixture, Orientation};
 use crate::priors::{Annealing, Model, check_finite};
 
@@ -153,7 +153,7 @@ impl Prior {
         sigma: f32,
     ) -> Result<PatchMap, JsError> {
         let image = grey_image(data, width, channels);
-        Ok(PatchMap::from(match read(quantity)? {
+        Ok(PatchMap(match read(quantity)? {
             Quantity::Denoised => inspect::PatchMap::restore(self.model.clone(), image, sigma),
             Quantity::Component => inspect::PatchMap::components(self.mixture()?, image, sigma),
             Quantity::Surprise => inspect::PatchMap::surprise(self.mixture()?, image),
@@ -212,10 +212,10 @@ impl Prior {
     }
 
     pub fn diffuse(&self, count: usize, seed: Option<f64>) -> Result<Diffusion, JsError> {
-        Ok(inspect::Diffusion::new(self.mixture()?, count, seed_or_fresh(seed)).into())
+        Ok(Diffusion(inspect::Diffusion::new(self.mixture()?, count, seed_or_fresh(seed))))
     }
 
-    /// `patch` holds exactly one.
+    /// The caller has checked that `patch` holds exactly one patch.
     pub fn explain(&self, patch: &[f32], sigma: f32) -> Result<Ts<Explanation>, JsError> {
         let explanation = self.mixture()?.explain(&self.model.patches(patch)?, sigma);
         check_finite(&explanation.denoised)?;
@@ -233,9 +233,15 @@ impl Prior {
         self.components.get_or_init(|| Components::new(self.model.clone()).map(Rc::new)).clone()
     }
 
+    /// The mixture, after checking that it has a component of this rank.
     fn mixture_with(&self, rank: usize) -> Result<Rc<Components>, JsError> {
         let mixture = self.mixture()?;
-        check_component(rank, mixture.count())?;
+        let last = mixture.count() - 1;
+        if rank > last {
+            return Err(JsError::new(&format!(
+                "component is {rank}, but this model's are numbered 0 to {last}."
+            )));
+        }
         Ok(mixture)
     }
 }

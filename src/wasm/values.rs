@@ -45,11 +45,3 @@ pub fn check_count(count: f64, side: usize) -> Result<usize, JsError> {
     }
     Ok(count as usize)
 }
-
-pub fn check_component(component: usize, count: usize) -> Result<(), JsError> {
-    if component >= count {
-        let message = format!("component is {component}, but this model's are numbered 0 to {}.", count - 1);
-        return Err(JsError::new(&message));
-    }
-    Ok(())
-}

@@ -1,10 +1,10 @@
 //! The bundled model's file and filters, and both samplers at its full size.
 
 use patchprior::Matrix;
-use patchprior::csm::{Chain, Csm, CsmError, Method, Model, PIXELS, Pattern, State, contrast};
+use patchprior::csm::{Chain, CsmError, Method, Model, PIXELS, Pattern, State, contrast};
 use patchprior::model_file::{ModelFile, Precision};
 
-use super::{BYTES, CSM, mean, stimulus};
+use super::{BYTES, CSM, mean, refusal, stimulus};
 
 const METHODS: [Method; 2] = [Method::Gibbs, Method::Hmc];
 
@@ -20,20 +20,15 @@ fn it_is_small_and_has_the_papers_shape() {
 
 #[test]
 fn a_file_whose_parts_do_not_fit_is_refused() {
-    let refusal = |change: &dyn Fn(&mut ModelFile)| {
-        let mut file = ModelFile::from_bytes(BYTES).unwrap();
-        change(&mut file);
-        Csm::from_bytes(&file.to_bytes()).unwrap_err().to_string()
-    };
     let replace = |name: &str, rows, columns| {
-        refusal(&|file| file.insert_matrix(name, &Matrix::zeros(rows, columns), Precision::Half))
+        refusal(BYTES, |file| file.insert_matrix(name, &Matrix::zeros(rows, columns), Precision::Half))
     };
     assert!(replace("filters", 256, 64).contains("24 x 24"));
     assert!(replace("filters", 256, PIXELS).contains("independent"));
     assert!(replace("components", 10, 100).contains("not covariances"));
     assert!(replace("control", 1, 256 * 257 / 2).contains("not covariances"));
-    assert!(refusal(&|file| file.set("noise-variance", -1)).contains("not positive"));
-    assert!(refusal(&|file| file.set("kind", "gmm")).contains("\"csm\" is needed"));
+    assert!(refusal(BYTES, |file| file.set("noise-variance", -1)).contains("not positive"));
+    assert!(refusal(BYTES, |file| file.set("kind", "gmm")).contains("\"csm\" is needed"));
 }
 
 #[test]
@@ -61,7 +56,7 @@ fn a_flat_picture_is_blank_and_any_other_gets_its_contrast() {
     assert!(column(11) < -1.0 && column(12) > 1.0 && column(4).abs() < 0.5);
 }
 
-/// `log(z² g_k)`: what the stimulus pins down, where `z` and `g` alone can trade.
+/// `log(z² g_k)`: what the stimulus pins down, whereas it fixes neither `z` nor `g` alone.
 fn log_weights(state: &State) -> Vec<f32> {
     state.g.iter().map(|g| (g * state.z * state.z).ln()).collect()
 }
@@ -125,8 +120,9 @@ fn an_extreme_state_or_model_is_refused_and_the_strongest_stimulus_is_not() {
     assert_eq!(chain.restore(state), Ok(()));
 
     for name in ["filters", "whitening", "components", "control"] {
-        let mut file = ModelFile::from_bytes(BYTES).unwrap();
-        file.insert_matrix(name, &file.matrix(name).unwrap().map(|value| value * 1e20), Precision::Single);
-        assert!(Csm::from_bytes(&file.to_bytes()).is_err(), "{name}");
+        let inflate = |file: &mut ModelFile| {
+            file.insert_matrix(name, &file.matrix(name).unwrap().map(|value| value * 1e20), Precision::Single)
+        };
+        assert!(refusal(BYTES, inflate).contains("damaged"), "{name}");
     }
 }

@@ -25,10 +25,8 @@ fn tuning_keeps_its_width_across_contrast() {
         // Eight times the contrast gives less than twice the response: z takes the rest.
         assert!((1.0..2.0).contains(&(strong.responses[6] / faint.responses[6])));
     }
-    assert_eq!(
-        Tuning::measure(&CSM.model, 256, 1.0, 1).unwrap_err(),
-        CsmError::NoSuchCell { found: 256, last: 255 }
-    );
+    let error = Tuning::measure(&CSM.model, 256, 1.0, 1).unwrap_err();
+    assert_eq!(error, CsmError::NoSuchCell { found: 256, last: 255 });
 }
 
 #[test]
@@ -37,17 +35,14 @@ fn variance_falls_with_contrast() {
     for model in [&CSM.model, &CSM.control] {
         let variances =
             [0.0, 0.5, 1.0, 2.0].map(|contrast| Variability::measure(model, cell, contrast, 1).unwrap().all);
-        assert!(
-            variances.array_windows().all(|[weaker, stronger]| *stronger < 0.7 * weaker),
-            "{variances:?}"
-        );
+        assert!(variances.is_sorted_by(|&faint, &strong| strong < 0.7 * faint), "{variances:?}");
     }
 }
 
 #[test]
 fn noise_correlations_depend_on_the_stimulus_through_the_components() {
-    let [upright, turned] = [0.0, 45.0].map(|orientation| stimulus(Pattern::Plaid, orientation, 0.5));
-    let [ours, control] = Correlations::new(&CSM, [&upright, &turned], 1).unwrap().step(25);
+    let [cardinal, oblique] = [0.0, 45.0].map(|orientation| stimulus(Pattern::Plaid, orientation, 0.5));
+    let [ours, control] = Correlations::new(&CSM, [&cardinal, &oblique], 1).unwrap().step(25);
     assert!(ours.total.stimuli > 2.5 * ours.total.repeats, "{:?}", ours.total);
     assert!(ours.conditional.stimuli > 5.0 * ours.conditional.repeats, "{:?}", ours.conditional);
     assert!(ours.conditional.stimuli > 5.0 * control.conditional.stimuli, "{:?}", control.conditional);
@@ -58,18 +53,15 @@ fn noise_correlations_depend_on_the_stimulus_through_the_components() {
 #[test]
 fn a_cell_with_no_input_responds_to_a_contour_only_through_a_component_for_it() {
     for cell in central_cells() {
-        let (filters, lines) = (&CSM.model.filters, Contours::new(&CSM.model, cell, 0.3).unwrap());
+        let filters = &CSM.model.filters;
+        let lines = Contours::new(&CSM.model, cell, 0.3).unwrap();
         let aim = CSM.model.cell(cell).unwrap();
         let from_cell = |pixel: usize| ((pixel % 24) as f32 - aim.x).hypot((pixel / 24) as f32 - aim.y);
         for stimulus in [&lines.gapped, &lines.crossed] {
-            assert!(
-                (0..576).all(|pixel| from_cell(pixel) > 3.9 || stimulus[pixel] == 0.0),
-                "the gap is blank"
-            );
-            assert!(
-                dot(filters.pixels.row(cell), stimulus).abs() < 1e-3
-                    && filters.responses(stimulus)[cell].abs() < 1e-3
-            );
+            let gap_is_blank = (0..576).all(|pixel| from_cell(pixel) > 3.9 || stimulus[pixel] == 0.0);
+            assert!(gap_is_blank);
+            assert!(dot(filters.pixels.row(cell), stimulus).abs() < 1e-3);
+            assert!(filters.responses(stimulus)[cell].abs() < 1e-3);
         }
         let shares = |model: &Model| {
             let response = lines.measure(model, 1).unwrap();
@@ -90,11 +82,8 @@ fn learning_raised_the_likelihood_and_separated_the_components() {
     assert!(history.likelihood[end] > history.likelihood[diagonal] + 1.0);
     assert!(history.likelihood[end] > history.control_likelihood + 10.0);
     assert!(history.advantage.mean > 10.0 * history.advantage.error);
-    assert!(
-        history.distance[start] < 0.15
-            && (CSM.model.component_distance() - history.distance[end]).abs() < 1e-3
-    );
-    assert!(history.distance[end] > 0.8);
+    assert!(history.distance[start] < 0.15 && history.distance[end] > 0.8);
+    assert!((CSM.model.component_distance() - history.distance[end]).abs() < 1e-3);
 }
 
 #[test]
@@ -102,11 +91,7 @@ fn each_component_implies_correlations_that_the_control_averages_out() {
     let portraits = Portrait::all(&CSM.model, &CSM.control, 1);
     for (k, portrait) in portraits[..10].iter().enumerate() {
         let strength = |under: usize| mean(portrait.links.iter().map(|link| link.correlations[under].abs()));
-        assert!(
-            strength(k) > 0.1 && strength(k) > 1.5 * strength(10),
-            "{} against {}",
-            strength(k),
-            strength(10)
-        );
+        let [own, control] = [k, 10].map(strength);
+        assert!(own > 0.1 && own > 1.5 * control, "{own} against {control}");
     }
 }

@@ -8,6 +8,7 @@ mod training;
 use std::sync::LazyLock;
 
 use patchprior::csm::{Csm, Pattern, Stimulus};
+use patchprior::model_file::ModelFile;
 
 const BYTES: &[u8] = include_bytes!("../../../www/models/csm.safetensors");
 
@@ -15,6 +16,13 @@ static CSM: LazyLock<Csm> = LazyLock::new(|| Csm::from_bytes(BYTES).unwrap());
 
 fn stimulus(pattern: Pattern, orientation: f32, contrast: f32) -> Vec<f32> {
     Stimulus { pattern, orientation, contrast }.render(&CSM).unwrap()
+}
+
+/// The message with which a model file is refused after this change to it.
+fn refusal(bytes: &[u8], change: impl FnOnce(&mut ModelFile)) -> String {
+    let mut file = ModelFile::from_bytes(bytes).unwrap();
+    change(&mut file);
+    Csm::from_bytes(&file.to_bytes()).unwrap_err().to_string()
 }
 
 fn mean(values: impl IntoIterator<Item = f32>) -> f32 {

@@ -100,10 +100,8 @@ fn blank_huge_and_absent_patches_give_finite_results() {
         let model = model(kind, 8);
         for patches in [model.patches(extremes.data()).unwrap(), model.patches(&[]).unwrap()] {
             let bits = model.log_likelihood(&patches, BRIEF);
-            assert!(
-                bits.len() == patches.rows() && bits.iter().all(|bits| bits.is_finite()),
-                "{kind}: {bits:?}"
-            );
+            assert_eq!(bits.len(), patches.rows());
+            assert!(bits.iter().all(|bits| bits.is_finite()), "{kind}: {bits:?}");
             for sigma in [0.0, 1e-3, 255.0] {
                 let denoised = model.denoise(&patches, sigma).unwrap();
                 assert!(denoised.data().iter().all(|pixel| pixel.is_finite()), "{kind} at {sigma}");

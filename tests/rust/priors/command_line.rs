@@ -21,17 +21,11 @@ fn an_interrupted_run_resumes_to_the_same_model_on_any_number_of_threads() {
     let folder = folder_with_photos();
     let train = "train gmm photos --side 4 --components 5 --batch 1000";
     let log = folder.run(&format!("{train} --steps 30 -o whole --threads 1")).unwrap();
-    assert!(
-        log.contains("Step 30 of 30")
-            && log.contains("held-out")
-            && !folder.path("whole.checkpoint").exists()
-    );
+    assert!(log.contains("Step 30 of 30") && log.contains("held-out"));
+    assert!(!folder.path("whole.checkpoint").exists());
 
-    let mut endless = folder
-        .command(&format!("{train} --steps 99999999 -o resumed"))
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
+    let mut command = folder.command(&format!("{train} --steps 99999999 -o resumed"));
+    let mut endless = command.stderr(Stdio::null()).spawn().unwrap();
     while !folder.path("resumed.checkpoint").exists() {
         assert!(endless.try_wait().unwrap().is_none());
         std::thread::sleep(Duration::from_millis(10));
@@ -107,10 +101,8 @@ fn images_with_too_little_variety_give_an_error_and_no_model() {
         match folder.run(&format!("train {command} --steps 1 -o model")) {
             Ok(_) => drop(folder.run("sample model --overwrite").unwrap()),
             Err(message) => {
-                assert!(
-                    message.contains("too little variety") && !folder.path("model").exists(),
-                    "{message}"
-                );
+                assert!(message.contains("too little variety"), "{message}");
+                assert!(!folder.path("model").exists());
                 refused += 1;
             }
         }

@@ -14,6 +14,7 @@ use crate::dot;
 fn quadrature(count: usize) -> (Matrix, Vec<f64>) {
     let whitening = Whitening::fit(&Source::new(&*PHOTO, 2, 1).draw(10_000));
     let (inner, outer) = (0.003_f64.ln(), 100_f64.ln());
+    let jacobian = whitening.log_determinant().exp();
     let (mut points, mut volumes) = (Vec::new(), Vec::new());
     for index in 0..count {
         let radius = (inner + (outer - inner) * (index as f64 + 0.5) / count as f64).exp();
@@ -21,12 +22,9 @@ fn quadrature(count: usize) -> (Matrix, Vec<f64>) {
         let [height, turn] =
             [0.754_877_666_2, 0.569_840_291].map(|step: f64| 2.0 * (step * index as f64).fract() - 1.0);
         let width = (1.0 - height * height).sqrt();
-        points.extend(
-            [height, width * (PI * turn).cos(), width * (PI * turn).sin()].map(|x| (radius * x) as f32),
-        );
-        volumes.push(
-            4.0 * PI * radius.powi(3) * (outer - inner) / count as f64 / whitening.log_determinant().exp(),
-        );
+        let direction = [height, width * (PI * turn).cos(), width * (PI * turn).sin()];
+        points.extend(direction.map(|x| (radius * x) as f32));
+        volumes.push(4.0 * PI * radius.powi(3) * (outer - inner) / count as f64 / jacobian);
     }
     (whitening.colour(&Matrix::new(count, 3, points)), volumes)
 }
@@ -48,7 +46,8 @@ fn check(model: &Model) {
     let log_densities = model.prior().log_density(&points, Annealing { steps: 20, particles: 1, seed: 1 });
     let masses: Vec<f64> =
         log_densities.iter().zip(volumes).map(|(log, volume)| log.exp() * volume).collect();
-    let (kind, total) = (model.kind(), masses.iter().sum::<f64>());
+    let kind = model.kind();
+    let total: f64 = masses.iter().sum();
     assert!((total - 1.0).abs() < if kind.is_exact() { 0.01 } else { 0.03 }, "{kind} integrates to {total}");
 
     let samples = model.prior().sample(10_000, &mut seeded(2));

@@ -29,10 +29,8 @@ fn corrupt(file: &mut ModelFile, generator: &mut Generator) {
     if generator.random_ratio(1, 5) {
         let key = ["side", "kind", "edge_probability", "step_variance"].choose(generator).unwrap();
         let kind = Kind::ALL.choose(generator).unwrap().name();
-        return file.set(
-            key,
-            ["0", "1", "3", "-1", "4000000000", "NaN", "1e30", "", kind].choose(generator).unwrap(),
-        );
+        let values = ["0", "1", "3", "-1", "4000000000", "NaN", "1e30", "", kind];
+        return file.set(key, values.choose(generator).unwrap());
     }
     let bytes = file.to_bytes();
     let mut tensors = SafeTensors::deserialize(&bytes).unwrap().tensors();
@@ -41,7 +39,8 @@ fn corrupt(file: &mut ModelFile, generator: &mut Generator) {
     let mut shape = tensor.shape().to_vec();
     let mut values = file.vector(name).or_else(|_| file.matrix(name).map(Matrix::into_data)).unwrap();
     let strange = *[0.0, -1.0, 1e-42, 1e-20, 1e-8, 1e8, 1e20, f32::MAX, f32::NAN].choose(generator).unwrap();
-    let (axis, index) = (generator.random_range(0..shape.len()), generator.random_range(0..values.len()));
+    let axis = generator.random_range(0..shape.len());
+    let index = generator.random_range(0..values.len());
     match generator.random_range(0..4) {
         0 => shape[axis] = generator.random_range(0..2 * shape[axis] + 2),
         1 => values.fill(strange),
@@ -55,7 +54,8 @@ fn corrupt(file: &mut ModelFile, generator: &mut Generator) {
 fn a_corrupt_model_gives_an_error_or_a_result() {
     let generator = &mut seeded(1);
     for model in &*TINY_MODELS {
-        let (patches, mut refused) = (model.sample(2, 1), 0);
+        let patches = model.sample(2, 1);
+        let mut refused = 0;
         for _ in 0..100 {
             let mut file = model.to_file(&Provenance::default());
             corrupt(&mut file, generator);
@@ -78,12 +78,8 @@ fn vast_values_in_any_tensor_are_refused() {
         let original = model.to_file(&Provenance::default());
         for (name, tensor) in SafeTensors::deserialize(&original.to_bytes()).unwrap().tensors() {
             let mut file = original.clone();
-            file.insert(
-                &name,
-                tensor.shape(),
-                &vec![1e30; tensor.shape().iter().product()],
-                Precision::Single,
-            );
+            let vast = vec![1e30; tensor.shape().iter().product()];
+            file.insert(&name, tensor.shape(), &vast, Precision::Single);
             assert!(Model::from_bytes(&file.to_bytes()).is_err(), "{} {name}", model.kind());
         }
     }

@@ -32,10 +32,12 @@ proptest! {
         let variances = [1e-4, 1e-3, 1.2e-3, 0.03, 0.03, 1.0];
         let covariances = variances.map(|variance| covariance(size, variance, generator));
         let weights = [0.3, 0.1, 0.2, 0.05, 0.15, 0.2];
-        let (mixture, noise) = (Mixture::new(&weights, |k| covariances[k].clone()), covariance(size, 1e-3, generator));
+        let mixture = Mixture::new(&weights, |k| covariances[k].clone());
+        let noise = covariance(size, 1e-3, generator);
         let filter = WienerFilter::new(&mixture, noise.clone());
         let patches = filter.noisy().sample(count, generator);
-        let (posteriors, denoised) = (filter.noisy().posteriors(&patches), filter.denoise(&patches));
+        let posteriors = filter.noisy().posteriors(&patches);
+        let denoised = filter.denoise(&patches);
 
         let noisy = covariances.each_ref().map(|covariance| covariance.to_f64() + noise.to_f64());
         for (row, posterior) in posteriors.iter().enumerate() {

@@ -11,8 +11,15 @@ use crate::progress;
 struct Entry {
     bits: Values,
     psnr: Values,
-    /// The PSNR of the lasso and of gradient ascent, where the paper tries both and reports the better.
-    solvers: Option<[Score; 2]>,
+    solvers: Option<Solvers>,
+}
+
+/// The PSNR of each MAP solver, where the paper tries both and reports the better.
+#[derive(serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Solvers {
+    lasso: Score,
+    gradient_ascent: Score,
 }
 
 impl Entry {
@@ -22,7 +29,7 @@ impl Entry {
         let mut solvers = None;
         if let Some(estimates) = prior.denoise_by_gradient_ascent(&test.noisy, test.sigma) {
             let ascent = test.psnr(&estimates);
-            solvers = Some([psnr.score(), ascent.score()]);
+            solvers = Some(Solvers { lasso: psnr.score(), gradient_ascent: ascent.score() });
             if ascent.score().mean > psnr.score().mean {
                 psnr = ascent;
             }
@@ -36,11 +43,8 @@ pub(super) fn run(protocol: &Protocol, models: &[(&str, Model)]) -> Result<Value
     let side = models[0].1.side();
     let test = protocol.test_set(side, protocol.patches)?;
     let width = models.iter().map(|(name, _)| name.len()).fold(0, usize::max);
-    println!(
-        "{} patches of {side}x{side}, with standard errors; PSNR at sigma {}",
-        test.clean.rows(),
-        protocol.sigma
-    );
+    let count = test.clean.rows();
+    println!("{count} patches of {side}x{side}, with standard errors; PSNR at sigma {}", protocol.sigma);
     let bar = progress::bar("Evaluating", models.len());
     let mut entries = Vec::new();
     for (name, model) in models {
@@ -67,12 +71,12 @@ pub(super) fn run(protocol: &Protocol, models: &[(&str, Model)]) -> Result<Value
             "psnr": entry.psnr.score(),
             "bitsFromGmm": gmm.map(|gmm| entry.bits.minus(&gmm.bits).score()),
             "psnrFromGmm": gmm.map(|gmm| entry.psnr.minus(&gmm.psnr).score()),
-            "solvers": entry.solvers.map(|[lasso, ascent]| json!({ "lasso": lasso, "gradientAscent": ascent })),
+            "solvers": entry.solvers,
         })
     };
     Ok(json!({
         "side": side,
-        "patches": test.clean.rows(),
+        "patches": count,
         "noisyPsnr": test.psnr(&test.noisy).score().mean,
         "models": models.iter().zip(&entries).map(describe).collect::<Vec<_>>(),
     }))

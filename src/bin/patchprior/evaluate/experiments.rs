@@ -79,9 +79,8 @@ pub(super) fn components(protocol: &Protocol, training: &[Image]) -> Result<Valu
             })
         };
         let points = [1, 2, 5, 10, 20, 50, 100, 200].map(point);
-        Ok(
-            json!({ "side": side, "patches": test.clean.rows(), "steps": STEPS, "batch": BATCH, "points": points }),
-        )
+        let patches = test.clean.rows();
+        Ok(json!({ "side": side, "patches": patches, "steps": STEPS, "batch": BATCH, "points": points }))
     };
     [2, 4, 8].into_iter().map(sweep).collect()
 }

@@ -1,12 +1,10 @@
 //! `patchprior train csm`: the Component Scale Mixture, with its filters and its control.
 
 use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use clap::builder::RangedU64ValueParser;
 use image::ImageFormat;
 use indicatif::ProgressBar;
 use patchprior::csm::learning::{self, Progress, Settings, ThinSettings};
@@ -14,7 +12,7 @@ use patchprior::csm::{Advantage, Cell, Csm, SIDE};
 use patchprior::{Image, Rect};
 use rayon::prelude::*;
 
-use super::Common;
+use super::{Common, within};
 use crate::images::{self, Channels};
 use crate::{progress, van_hateren};
 
@@ -51,10 +49,6 @@ pub struct Options {
     /// Take the whitening, the filters and the control from this model, in place of learning a first one
     #[arg(long, value_name = "FILE", requires = "thin", conflicts_with_all = ["cells", "components"])]
     from: Option<PathBuf>,
-}
-
-fn within(range: RangeInclusive<u64>) -> RangedU64ValueParser<usize> {
-    RangedU64ValueParser::new().range(range)
 }
 
 pub fn run(options: Options) -> Result<()> {
@@ -117,7 +111,7 @@ fn load(folder: &Path) -> Result<(Vec<Image>, Vec<Image>)> {
             named.push((path.file_stem(), image.crop(Rect { x: MARGIN, y: MARGIN, width, height })));
         }
     }
-    let scenes: BTreeSet<_> = named.iter().map(|image| image.0).collect();
+    let scenes: BTreeSet<_> = named.iter().map(|&(scene, _)| scene).collect();
     let least = SIDE + 2 * MARGIN;
     ensure!(
         scenes.len() >= 2,

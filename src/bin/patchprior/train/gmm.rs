@@ -1,7 +1,7 @@
 //! `patchprior train gmm`: mini-batch EM, with checkpoints.
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -40,7 +40,7 @@ pub struct Options {
 
 pub fn run(options: Options) -> Result<()> {
     let Options { grey, components, steps, batch, resume } = options;
-    let (components, steps, batch) = (components.get(), steps.get(), batch.get());
+    let [components, steps, batch] = [components, steps, batch].map(NonZeroUsize::get);
     ensure!(
         components <= batch,
         "A batch of {batch} is too small for {components} components. Raise --batch"
@@ -51,7 +51,7 @@ pub fn run(options: Options) -> Result<()> {
         floats < MOST_FLOATS,
         "This would take over 4 GB of memory. Lower --batch, --components or --side"
     );
-    let path = PathBuf::from(&grey.common.output).with_added_extension("checkpoint");
+    let path = grey.common.output.with_added_extension("checkpoint");
     ensure!(
         resume || grey.common.overwrite || !path.exists(),
         "{} holds an unfinished run. Add --resume to go on with it, or --overwrite to start again",

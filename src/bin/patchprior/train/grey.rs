@@ -4,13 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use clap::builder::RangedU64ValueParser;
-use patchprior::Matrix;
 use patchprior::patches::{self, Basis};
 use patchprior::priors::{Model, SIDES, bits_per_pixel};
-use patchprior::{Image, Rect, random};
+use patchprior::{Image, Matrix, Rect, random};
 
-use super::Common;
+use super::{Common, within};
 use crate::images::{self, Channels};
 
 #[derive(Args)]
@@ -18,8 +16,7 @@ pub struct Grey {
     #[command(flatten)]
     pub common: Common,
     /// The side of a patch, in pixels
-    #[arg(long, default_value_t = 8, value_name = "PIXELS")]
-    #[arg(value_parser = RangedU64ValueParser::<usize>::from(*SIDES.start() as u64..=*SIDES.end() as u64))]
+    #[arg(long, default_value_t = 8, value_name = "PIXELS", value_parser = within(SIDES))]
     pub side: usize,
     /// A folder of other images to score the model on [default: the bottom tenth of each training image]
     #[arg(long, value_name = "FOLDER")]

@@ -9,9 +9,11 @@ mod noise;
 mod photo;
 mod prior;
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use clap::builder::RangedU64ValueParser;
 use clap::{Args, Subcommand};
 use patchprior::model_file::{ModelFile, Provenance};
 use patchprior::priors::Kind;
@@ -67,6 +69,11 @@ pub fn run(model: Model) -> Result<()> {
         Model::Correction(options) => correction::run(options),
         Model::Csm(options) => csm::run(options),
     }
+}
+
+/// The parser of a whole number in this range.
+fn within(range: RangeInclusive<usize>) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(*range.start() as u64..=*range.end() as u64)
 }
 
 /// The options of every kind of training.
