@@ -9,3 +9,6 @@ export const elements: Record<string, () => Promise<unknown>> = {
 };
 
 export const isDemo = (name: string): boolean => Object.hasOwn(elements, name);
+
+export const downloadFailure =
+  "This figure could not be downloaded. Check your connection and reload the page.";

@@ -3,7 +3,7 @@
 import { holdPlace, placeholders } from "../ui/figure/placeholder.ts";
 import { approach } from "../ui/figure/presence.ts";
 import { site } from "../ui/figure/site.ts";
-import { elements } from "./elements.ts";
+import { downloadFailure, elements } from "./elements.ts";
 
 site.root = import.meta.url;
 
@@ -21,9 +21,7 @@ function loadOnApproach(element: Element): void {
   holdPlace(element);
   approach(element)
     .then(elements[element.localName.replace("patchprior-", "")])
-    .catch(() =>
-      element.append("This figure could not be downloaded. Check your connection and reload the page."),
-    );
+    .catch(() => element.append(downloadFailure));
 }
 
 const watched = new WeakSet<Node>();

@@ -1,6 +1,6 @@
 /** A page's figure takes its state from the page's address. */
-import { elements, isDemo } from "../demos/elements.ts";
-import { quote, resembles } from "../ui/figure/fields.ts";
+import { downloadFailure, elements, isDemo } from "../demos/elements.ts";
+import { quote } from "../ui/figure/fields.ts";
 import type { Figure } from "../ui/figure/figure.ts";
 
 type Address = { pathname: string; search: string };
@@ -27,9 +27,9 @@ export async function openLinkedFigure(
     );
   }
   try {
-    await elements[demo]?.();
+    await elements[demo]();
   } catch {
-    return refuse("This figure could not be downloaded. Check your connection and reload the page.");
+    return refuse(downloadFailure);
   }
   const figure = document.createElement(`patchprior-${demo}`) as Figure;
   figure.standalone = standalone;
@@ -39,4 +39,24 @@ export async function openLinkedFigure(
   figure.set(Object.fromEntries([...new URLSearchParams(address.search)].filter(isMeant)));
   parent.append(figure);
   return figure;
+}
+
+/** Whether `text` is `name`, or looks like a mistake for it: another case, an ampersand escaped twice, or a typo or two. */
+function resembles(text: string, name: string): boolean {
+  const typos = name.length < 4 ? 0 : name.length < 8 ? 1 : 2;
+  return isWithin(typos, text.toLowerCase().replace(/^amp;/, ""), name);
+}
+
+/** Whether at most `edits` edits turn one word into the other. An edit adds, drops or changes a letter, or swaps two. */
+function isWithin(edits: number, first: string, second: string): boolean {
+  if (first === second) return true;
+  if (first[0] === second[0]) return isWithin(edits, first.slice(1), second.slice(1));
+  if (edits === 0) return false;
+  const swapped = first.slice(1, 2) + first.slice(0, 1) + first.slice(2);
+  return [
+    [first.slice(1), second],
+    [first, second.slice(1)],
+    [first.slice(1), second.slice(1)],
+    [swapped, second],
+  ].some(([one, other]) => isWithin(edits - 1, one, other));
 }

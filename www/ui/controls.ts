@@ -28,6 +28,11 @@ export function button({ label, onClick, icon: name, iconOnly, kind, pressed, ex
   >${name && icon(name)}${iconOnly ? nothing : html`<span>${label}</span>`}</button>`;
 }
 
+/** A cross, for closing, dismissing or removing something. */
+export function closeButton(label: string, onClick: () => void) {
+  return button({ label, icon: "close", iconOnly: true, kind: "quiet", onClick });
+}
+
 type FilePicker = {
   label: string;
   onFiles: (files: File[]) => void;
@@ -154,6 +159,6 @@ export function message({ text, kind = "info", action, onDismiss }: Message) {
     ${icon(kind === "error" ? "warning" : "info")}
     <p role=${kind === "error" ? "alert" : "status"}>${text}</p>
     ${action && button(action)}
-    ${onDismiss && button({ label: "Dismiss", icon: "close", iconOnly: true, kind: "quiet", onClick: onDismiss })}
+    ${onDismiss && closeButton("Dismiss", onDismiss)}
   </div>`;
 }

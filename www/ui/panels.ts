@@ -48,7 +48,7 @@ export function note(text: unknown) {
   return text ? html`<p class="caption note">${text}</p>` : nothing;
 }
 
-/** What some measurements came to. It is announced when it arrives. */
+/** The sentence that states the result of an experiment. Screen readers announce it when it arrives. */
 export function finding(text: string | false | undefined) {
   return html`<p class=${text ? "finding numeric" : "unseen"} role="status">${text || nothing}</p>`;
 }

@@ -1,18 +1,16 @@
 /** <patchprior-patches>: square grey patches, enlarged without smoothing, above a note of their grey scale. */
 import { css, html, LitElement, nothing, type PropertyValues } from "lit";
-import { guard } from "lit/directives/guard.js";
-import { ref } from "lit/directives/ref.js";
+import { type GreyScale, greyImage, paint } from "./canvas.ts";
 
-/** The values drawn as black and as white, or "each" to stretch every patch about zero. */
-export type GreyScale = readonly [black: number, white: number] | "each";
+export { type GreyScale, greyImage, painted, photoImage } from "./canvas.ts";
 
-const short = new Intl.NumberFormat("en-GB", { maximumSignificantDigits: 2 });
+const twoDigits = new Intl.NumberFormat("en-GB", { maximumSignificantDigits: 2 });
 
 /**
  * `--patch-size` is the least width of a patch, and the columns follow from it unless `columns` is set.
  * With `selected` set the grid is a list box, and fires "choose" with the index as its detail.
  */
-export class PatchGrid extends LitElement {
+class PatchGrid extends LitElement {
   static override properties = {
     patches: { attribute: false },
     side: { type: Number },
@@ -75,7 +73,7 @@ export class PatchGrid extends LitElement {
       <div class="grid" .style=${layout}
         role=${choosing ? "listbox" : "img"} aria-label=${this.label} tabindex=${choosing ? 0 : nothing}
         aria-activedescendant=${choosing ? `patch-${this.selected}` : nothing} @keydown=${this.#move}>
-        ${Array.from({ length: this.#count }, (_, index) => this.#cell(index))}
+        ${Array.from({ length: this.#count }, (_, index) => this.#renderPatch(index))}
       </div>
       ${this.quiet ? nothing : html`<p>${describeScale(this.scale)}</p>`}
     `;
@@ -90,7 +88,7 @@ export class PatchGrid extends LitElement {
     });
   }
 
-  #cell(index: number) {
+  #renderPatch(index: number) {
     const choosing = this.selected !== undefined;
     const name = choosing ? this.describe(index) : nothing;
     return html`<div id="patch-${index}" role=${choosing ? "option" : nothing} aria-label=${name} title=${name}
@@ -122,41 +120,9 @@ export class PatchGrid extends LitElement {
   }
 }
 
-/** Grey values as pixels, `width` to a row. */
-export function greyImage(values: Float32Array, width: number, scale: GreyScale): ImageData {
-  const reach = scale === "each" ? values.reduce((most, value) => Math.max(most, Math.abs(value)), 1e-12) : 0;
-  const [black, white] = scale === "each" ? [-reach, reach] : scale;
-  const image = new ImageData(width, values.length / width);
-  const { data } = image;
-  const gain = 255 / (white - black);
-  for (let index = 0; index < values.length; index++) {
-    data[4 * index] = data[4 * index + 1] = data[4 * index + 2] = gain * (values[index] - black);
-    data[4 * index + 3] = 255;
-  }
-  return image;
-}
-
-/** A grey photo as pixels. */
-export function photoImage({ data, width }: { data: Float32Array; width: number }): ImageData {
-  return greyImage(data, width, [0, 1]);
-}
-
-/** Makes the canvas show exactly this image. */
-export function paint(canvas: HTMLCanvasElement, image: ImageData) {
-  if (canvas.width !== image.width) canvas.width = image.width;
-  if (canvas.height !== image.height) canvas.height = image.height;
-  // The hint keeps hundreds of tiny canvases off the GPU, where each would be a layer of its own.
-  canvas.getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0);
-}
-
-/** Binds a canvas in a template to an image. */
-export function painted(image: ImageData) {
-  return guard([image], () => ref((canvas) => canvas && paint(canvas as HTMLCanvasElement, image)));
-}
-
 function describeScale(scale: GreyScale): string {
   if (scale === "each") return "Mid grey is zero; each patch is stretched to its own extremes.";
-  const [black, white] = scale.map((value) => short.format(value).replace("-", "−"));
+  const [black, white] = scale.map((value) => twoDigits.format(value).replace("-", "−"));
   return `Black is ${black} and white is ${white}.`;
 }
 

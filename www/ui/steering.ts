@@ -9,7 +9,7 @@ export type Point = { x: number; y: number };
 type PointerAction = (place: Point, event: PointerEvent) => void;
 
 export type Steering = {
-  /** Left out, a press counts as the first place of a drag. */
+  /** Without this, a press is reported to `onDrag`. */
   onPress?: PointerAction;
   onDrag?: PointerAction;
   onRelease?: PointerAction;

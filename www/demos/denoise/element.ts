@@ -2,9 +2,10 @@
 import { html, nothing, type PropertyValues, unsafeCSS } from "lit";
 import { downloads, type Rect } from "../../engine/index.ts";
 import { noisySamples } from "../../samples/index.ts";
-import { epll } from "../../ui/citations.ts";
+import { citationLine, epll } from "../../ui/citations.ts";
 import { button, filePicker } from "../../ui/controls.ts";
 import { Figure } from "../../ui/figure/figure.ts";
+import { AutoScroll } from "./auto-scroll.ts";
 import dockStyles from "./dock.css?inline";
 import { Entry, type Settings } from "./entry.ts";
 import { fields, settingNames, sharedSettings, type Values } from "./fields.ts";
@@ -13,8 +14,7 @@ import layoutStyles from "./layout.css?inline";
 import { arrange, type Shape, watchShape } from "./layout.ts";
 import listStyles from "./list.css?inline";
 import { renderList } from "./list.ts";
-import { News } from "./news.ts";
-import { NoiseMaps } from "./noise-maps.ts";
+import { noiseMapTask } from "./noise-map.ts";
 import { renderNotices } from "./notices.ts";
 import { renderChoices, renderLocationQuestion, renderSave } from "./output.ts";
 import partStyles from "./parts.css?inline";
@@ -24,7 +24,7 @@ import { renderMore, renderStrength } from "./settings.ts";
 import { renderStage } from "./stage.ts";
 import { renderProgress, renderStatus } from "./status.ts";
 
-export class Denoise extends Figure<typeof fields> {
+class Denoise extends Figure<typeof fields> {
   static override fields = fields;
   static override controls = {
     open: "Open",
@@ -45,6 +45,7 @@ export class Denoise extends Figure<typeof fields> {
     shape: { state: true },
   };
 
+  /** Whether the settings behind "More" are open. */
   declare private expanded?: boolean;
   declare private dragging?: boolean;
   declare private measuring?: boolean;
@@ -59,8 +60,8 @@ export class Denoise extends Figure<typeof fields> {
     finished: ({ name, noise }) => this.emit("done", { name, sigma: noise?.sigma }),
     failed: (error) => this.fail(error),
   });
-  readonly #noiseMaps = new NoiseMaps(this, this.#queue);
-  readonly #news = new News(this.#queue);
+  readonly #noiseMap = noiseMapTask(this, this.#queue, () => this.state.view === "noise");
+  readonly #autoScroll = new AutoScroll(this.#queue);
   readonly #repairs = new Repairs(this.#queue, () => this.requestUpdate());
 
   /** Opens photos, as if they had been picked. */
@@ -96,7 +97,8 @@ export class Denoise extends Figure<typeof fields> {
   protected override stateChanged(names: ReadonlySet<keyof Values>): void {
     const { state } = this;
     const { entries, selected } = this.#queue;
-    // The controls change the selected photo first. Any other change comes from the page, and is meant for all.
+    // The controls change the selected photo first, and the attributes after it.
+    // So an attribute that differs from that photo was set by the page, and is meant for every photo.
     const fromPage = settingNames.filter(
       (name) => names.has(name) && state[name] !== selected?.settings[name],
     );
@@ -144,9 +146,13 @@ export class Denoise extends Figure<typeof fields> {
     this.#queue.close();
   }
 
+  protected override beforeDrawing(changed: ReadonlySet<string>): void {
+    super.beforeDrawing(changed);
+    this.#noiseMap.update();
+  }
+
   protected override updated(changed: PropertyValues): void {
-    this.#noiseMaps.follow(this.state.view === "noise");
-    this.#news.reveal(this.renderRoot, changed.has("expanded") && !this.expanded);
+    this.#autoScroll.reveal(this.renderRoot, changed.has("expanded") && !this.expanded);
     if (!changed.has("expanded") || !this.expanded) return;
     const more = this.#find(".more");
     more?.focus({ preventScroll: true });
@@ -157,7 +163,7 @@ export class Denoise extends Figure<typeof fields> {
     return this.renderRoot.querySelector<HTMLElement>(selector);
   }
 
-  /** Sets only the attributes that differ, since setting one withdraws any complaint about it. */
+  /** Copies a photo's settings to the attributes. It skips equal ones, to keep any message about a bad value on show. */
   #show(settings: Settings): void {
     const differing = settingNames.filter((name) => settings[name] !== this.state[name]);
     this.set(Object.fromEntries(differing.map((name) => [name, settings[name]])));
@@ -193,7 +199,7 @@ export class Denoise extends Figure<typeof fields> {
     if (this.measuring) this.#stopMeasuring();
     else if (this.expanded) {
       this.expanded = false;
-      this.#find(".adjust button")?.focus();
+      this.#find(".more-button button")?.focus();
     } else if (this.state.brush && this.shows("repair")) {
       this.set({ brush: false });
       this.#find(".repair button")?.focus();
@@ -202,21 +208,22 @@ export class Denoise extends Figure<typeof fields> {
   }
 
   protected override render() {
-    return html`<div class="frame" part="frame" lang="en-GB" @keydown=${this.#onKey}>${this.renderFigure()}</div>`;
+    return html`<div class="frame" part="frame" lang="en-GB" @keydown=${this.#onKey}>${this.#renderParts()}</div>`;
   }
 
-  protected renderFigure() {
+  #renderParts() {
     const queue = this.#queue;
     const own = this.showsOwnPhoto;
     const { brush } = this.state;
+    const { expanded = false, measuring = false } = this;
     const when = (control: string, part: unknown) => (this.shows(control) ? part : nothing);
     const stage = renderStage({
       figure: this,
       queue,
-      noiseMap: this.#noiseMaps.current,
-      expanded: Boolean(this.expanded),
-      measuring: Boolean(this.measuring),
-      brush: brush && !this.measuring ? this.#repairs.brush : undefined,
+      mapping: this.state.view === "noise" ? this.#noiseMap.value : undefined,
+      expanded,
+      measuring,
+      brush: brush && !measuring ? this.#repairs.brush : undefined,
       onMeasure: (box) => this.#measure(box),
     });
     const onFiles = (files: File[]) => this.open(files);
@@ -225,12 +232,7 @@ export class Denoise extends Figure<typeof fields> {
       this.expanded = !this.expanded;
       this.measuring = false;
     };
-    const adjust = button({
-      label: "More",
-      icon: "sliders",
-      expanded: Boolean(this.expanded),
-      onClick: toggleMore,
-    });
+    const more = button({ label: "More", icon: "sliders", expanded, onClick: toggleMore });
     const toggleBrush = () => {
       this.measuring = false;
       this.set({ brush: !brush, view: "result" });
@@ -241,16 +243,16 @@ export class Denoise extends Figure<typeof fields> {
       alerts: [renderLocationQuestion(queue), this.renderProblems()],
       notices: renderNotices(queue, () => this.requestUpdate()),
       progress: renderProgress(queue),
-      status: renderStatus(queue, this.shows("more") && !this.expanded ? toggleMore : undefined),
-      citations: this.renderCitations(),
+      status: renderStatus(queue, this.shows("more") && !expanded ? toggleMore : undefined),
+      citations: citationLine(this.kind.citations),
       strength: when("strength", renderStrength(this.state, this.#adjust)),
       repair: when("repair", html`<div class="repair">${repair}</div>`),
       brush: brush ? this.#repairs.render() : nothing,
-      more: when("more", this.expanded ? this.#renderMore() : nothing),
+      more: when("more", expanded ? this.#renderMore() : nothing),
       list: renderList(queue),
       choices: when("save", renderChoices(queue)),
       open: when("open", html`<div class="open">${open}</div>`),
-      adjust: when("more", html`<div class="adjust">${adjust}</div>`),
+      moreButton: when("more", html`<div class="more-button">${more}</div>`),
       share: when("share", own ? nothing : html`<div class="share">${this.renderShare()}</div>`),
       save: when("save", renderSave(queue)),
     });

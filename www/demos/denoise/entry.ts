@@ -24,7 +24,7 @@ export type Settings = SharedSettings & {
 export class Entry {
   readonly source: File | Sample;
   #settings: Settings;
-  /** Equal for equal settings. It is kept, since strokes make it long. */
+  /** The settings as text, for comparing them. It is made once for each change, since strokes make it long. */
   #settingsKey: string;
   draft?: Draft;
   info?: PhotoInfo;
@@ -33,7 +33,7 @@ export class Entry {
   isStretched = false;
   /** The latest estimate, with its `noiseKey`. Its `span` does not depend on the settings. */
   estimate?: { key: string; noise: Estimate };
-  /** The share that is clean by these settings. */
+  /** The share of the photo that has been cleaned with its present settings. */
   fraction = 0;
   /** What the chosen format cannot keep. */
   losses: string[] = [];
@@ -85,7 +85,7 @@ export class Entry {
     return this.#settings;
   }
 
-  /** Says whether that changed anything. Other settings may not need what failed, so they get a new try. */
+  /** Returns whether any setting changed. If so a failure is cleared, since the new settings may not need what failed. */
   adjust(changes: Partial<Settings>): boolean {
     const settings = { ...this.#settings, ...changes };
     const key = keyOf(settings);
@@ -125,7 +125,7 @@ export class Entry {
     return level === undefined ? { measure } : { sigma: level * span };
   }
 
-  /** Those of the queue's choices that concern this photo. */
+  /** The options for saving this photo, given the choices that were made for the whole queue. */
   output(chosen: SaveOptions): SaveOptions {
     const format = chosen.format ?? this.info?.outputFormat;
     return {

@@ -1,24 +1,24 @@
 /** Where the parts go. On a phone all but the main buttons share one scrolling dock, so the photo keeps its room. */
 import { html, nothing } from "lit";
 
-export type Shape = "wide" | "upright" | "sideways";
+export type Shape = "wide" | "portrait" | "landscape";
 
 type Messages = "alerts" | "notices" | "progress" | "status" | "citations";
 type Controls = "strength" | "repair" | "brush" | "more" | "list" | "choices";
-type MainButtons = "open" | "adjust" | "share" | "save";
+type MainButtons = "open" | "moreButton" | "share" | "save";
 export type Parts = Record<"stage" | Messages | Controls | MainButtons, unknown>;
 
 /** The least widths of the figure, in pixels, at which the controls fit in one bar, and in a dock beside the photo. */
 const narrowestWide = 620;
-const narrowestSideways = 500;
+const narrowestLandscape = 500;
 const phoneOnItsSide = matchMedia("(orientation: landscape) and (max-height: 500px)");
 
 /** Tells `listener` the figure's shape before it is first painted, and whenever it may have changed. */
 export function watchShape(figure: HTMLElement, listener: (shape: Shape) => void, signal: AbortSignal): void {
   const tell = () => {
     const { clientWidth: width } = figure;
-    if (phoneOnItsSide.matches && width >= narrowestSideways) listener("sideways");
-    else listener(width < narrowestWide ? "upright" : "wide");
+    if (phoneOnItsSide.matches && width >= narrowestLandscape) listener("landscape");
+    else listener(width < narrowestWide ? "portrait" : "wide");
   };
   const observer = new ResizeObserver(tell);
   observer.observe(figure);
@@ -35,7 +35,7 @@ export function arrange(shape: Shape, parts: Parts) {
     <div class=${isWide ? "spread" : "dock"}>
       ${isWide ? beside(parts) : docked(parts)}
       <div class="bar">
-        ${ifWide(parts.progress)}${parts.open}${ifWide(parts.strength)}${ifWide(parts.repair)}${parts.adjust}${ifWide(parts.status)}
+        ${ifWide(parts.progress)}${parts.open}${ifWide(parts.strength)}${ifWide(parts.repair)}${parts.moreButton}${ifWide(parts.status)}
         <div class="output">${parts.share}${ifWide(parts.choices)}${parts.save}</div>
       </div>
       ${ifWide(parts.citations)}

@@ -1,8 +1,8 @@
 /** The queue as a list of rows. */
 import { html, nothing } from "lit";
-import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
-import { button } from "../../ui/controls.ts";
+import { painted } from "../../ui/canvas.ts";
+import { button, closeButton } from "../../ui/controls.ts";
 import { icon } from "../../ui/icons.ts";
 import type { Entry } from "./entry.ts";
 import type { Queue } from "./queue.ts";
@@ -15,7 +15,7 @@ export function renderList(queue: Queue) {
   const own = entries.filter((entry) => entry.isOwn).length;
   const ready = saving.members.filter((entry) => saving.isReady(entry)).length;
   const failed = own - saving.members.length;
-  // The stage has the same button while it shows such a photo.
+  // If the selected photo can be retried, the stage has this button already.
   const offersRetry = entries.some((entry) => entry.canRetry) && !selected?.canRetry;
   return html`<div class="queue" role="group" aria-label="Photos">
     <div class="summary">
@@ -45,10 +45,11 @@ function renderRow(queue: Queue, entry: Entry) {
   ];
   const location = queue.saving.output.removeLocation ? "Location will be removed" : "Has a location";
   const changes = describeChanges(entry.settings);
+  const picture = thumbnail ? html`<canvas ${painted(thumbnail)}></canvas>` : icon("photo");
   const current = entry === queue.selected;
   return html`<li class=${failed ? "failed" : ""}>
     <button type="button" class="choose" aria-current=${current} @click=${() => current || queue.select(entry)}>
-      <span class="thumbnail">${guard([thumbnail, failed], () => (failed ? icon("warning") : picture(thumbnail)))}</span>
+      <span class="thumbnail">${failed ? icon("warning") : picture}</span>
       <span class="words">
         <span class="name" title=${name}>${name}</span>
         <span class="caption numeric">${facts.filter(Boolean).join(" · ")}</span>
@@ -57,16 +58,6 @@ function renderRow(queue: Queue, entry: Entry) {
         ${remarks.length > 0 ? html`<span class="caption remark">${remarks.join(" ")}</span>` : nothing}
       </span>
     </button>
-    ${button({ label: `Remove ${name}`, icon: "close", iconOnly: true, kind: "quiet", onClick: () => queue.remove(entry) })}
+    ${closeButton(`Remove ${name}`, () => queue.remove(entry))}
   </li>`;
-}
-
-function picture(pixels: ImageData | undefined) {
-  if (!pixels) return icon("photo");
-  const canvas = Object.assign(document.createElement("canvas"), {
-    width: pixels.width,
-    height: pixels.height,
-  });
-  canvas.getContext("2d")?.putImageData(pixels, 0, 0);
-  return canvas;
 }

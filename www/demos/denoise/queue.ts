@@ -32,7 +32,8 @@ export class Queue {
   stopped = false;
   readonly saving: Saving;
   readonly #host: Host;
-  #restsAt = 0;
+  /** The time before which no cleaning starts, since a slider may still be moving. */
+  #cleanFrom = 0;
   #opening?: { controller: AbortController; photo: Promise<Photo> };
   /** Whether `photo` has been cleaned all over with its current settings. */
   #previewed = false;
@@ -86,7 +87,7 @@ export class Queue {
     const changed = entries.filter((entry) => entry.adjust(changes(entry)));
     if (changed.length === 0) return;
     // A finished stroke is final, unlike the value of a slider.
-    if (strokes === this.selected?.settings.repairs) this.#restsAt = performance.now() + restingTime;
+    if (strokes === this.selected?.settings.repairs) this.#cleanFrom = performance.now() + restingTime;
     if (changed.some((entry) => entry === this.selected)) this.#previewed = false;
     if (changed.some((entry) => entry === this.job?.entry)) this.#abandonJob();
     this.resume();
@@ -156,6 +157,7 @@ export class Queue {
     this.job = undefined;
   }
 
+  /** Downloads what is ready, and starts or stops work to suit what is now wanted. */
   #advance(): void {
     this.saving.deliver();
     const intact = this.entries.filter((entry) => !entry.error);
@@ -177,6 +179,7 @@ export class Queue {
     this.#host.changed();
   }
 
+  /** First a photo that is waiting to be saved, then the one on show, then the rest once all have been inspected. */
   #mostUrgent(usable: Entry[]): Entry | undefined {
     const unwritten = usable.filter((entry) => this.#needsFile(entry));
     const shown = usable.find(
@@ -243,53 +246,58 @@ export class Queue {
   }
 
   async #work(job: Job, photo: Photo): Promise<void> {
-    const { entry, signal } = job;
-    const enter = (phase: Job["phase"]) => {
-      signal.throwIfAborted();
-      job.phase = phase;
-      this.#host.changed();
-    };
-    if (photo !== this.photo || !this.#previewed) {
-      const isNew = entry.fraction < 1;
-      if (isNew) enter(entry.noise ? "cleaning" : "measuring");
-      await steps.listLosses(entry, photo, this.saving.output);
-      if (this.isBatch) await steps.drawThumbnail(entry, photo);
-      await new Promise((resume) => setTimeout(resume, this.#restsAt - performance.now()));
-      signal.throwIfAborted();
-      const noise = await steps.findNoise(entry, photo, signal);
-      if (isNew) enter("cleaning");
-      const onProgress = (fraction: number) => {
-        if (signal.aborted) return;
-        job.advance(fraction);
-        steps.trimDrafts([entry, this.selected, ...this.entries]);
-        enter("cleaning");
-      };
-      const { quality, strength, colour: colourStrength, grain, sharpen, impulses, repairs } = entry.settings;
-      const settings = { quality, strength, colourStrength, grain, sharpen, impulses, repairs };
-      await Promise.all([
-        steps.findGuesses(entry, photo),
-        photo.denoise({ ...settings, ...entry.noiseOptions(noise), signal, onProgress }),
-      ]);
-      signal.throwIfAborted();
-      if (photo === this.photo) this.#previewed = true;
-      if (isNew) this.#host.finished(entry);
-    }
+    if (photo !== this.photo || !this.#previewed) await this.#clean(job, photo);
     // The choices for saving may change while the file is being written.
-    while (this.#needsFile(entry)) {
-      enter("writing");
-      await steps.write(entry, photo, this.saving.output);
+    while (this.#needsFile(job.entry)) {
+      this.#enter(job, "writing");
+      await steps.write(job.entry, photo, this.saving.output);
     }
+  }
+
+  async #clean(job: Job, photo: Photo): Promise<void> {
+    const { entry, signal } = job;
+    // A photo that was finished earlier usually comes back from its draft, and is not announced a second time.
+    const isNew = entry.fraction < 1;
+    if (isNew) this.#enter(job, entry.noise ? "cleaning" : "measuring");
+    await steps.listLosses(entry, photo, this.saving.output);
+    if (this.isBatch) await steps.drawThumbnail(entry, photo);
+    await new Promise((resume) => setTimeout(resume, this.#cleanFrom - performance.now()));
+    signal.throwIfAborted();
+    const noise = await steps.findNoise(entry, photo, signal);
+    if (isNew) this.#enter(job, "cleaning");
+    const onProgress = (fraction: number) => {
+      if (signal.aborted) return;
+      job.advance(fraction);
+      steps.trimDrafts([entry, this.selected, ...this.entries]);
+      this.#enter(job, "cleaning");
+    };
+    const { quality, strength, colour: colourStrength, grain, sharpen, impulses, repairs } = entry.settings;
+    const settings = { quality, strength, colourStrength, grain, sharpen, impulses, repairs };
+    await Promise.all([
+      steps.findGuesses(entry, photo),
+      photo.denoise({ ...settings, ...entry.noiseOptions(noise), signal, onProgress }),
+    ]);
+    signal.throwIfAborted();
+    if (photo === this.photo) this.#previewed = true;
+    if (isNew) this.#host.finished(entry);
+  }
+
+  #enter(job: Job, phase: Job["phase"]): void {
+    job.signal.throwIfAborted();
+    job.phase = phase;
+    this.#host.changed();
   }
 
   #fail(entry: Entry, cause: unknown, phase?: Job["phase"]): void {
     const error = cause instanceof Error ? cause : new Error(String(cause));
-    // Photos of one quality need the same models, and each would wait for them in vain. Their readers may differ.
+    // When a model cannot be downloaded, the other photos of this quality fail too, since each would wait for it in vain.
+    // A decoder that cannot be downloaded fails only this photo, since the others may be in other formats.
     const needsModels = phase === "measuring" || phase === "cleaning";
-    const isShared = entry.isOwn && needsModels && "code" in error && error.code === "download";
+    const lacksModel = entry.isOwn && needsModels && "code" in error && error.code === "download";
     const isAlike = (other: Entry) =>
       !other.error && !this.isClean(other) && other.settings.quality === entry.settings.quality;
-    const others = isShared ? this.entries.filter(isAlike) : [];
-    if (isShared) this.saving.cancel();
+    const others = lacksModel ? this.entries.filter(isAlike) : [];
+    if (lacksModel) this.saving.cancel();
     for (const failed of [entry, ...others]) {
       failed.error = error;
       this.saving.giveUp(failed);
@@ -301,6 +309,6 @@ export class Queue {
     }
     // In a batch whose first file is unreadable, the next one is what the user wants to see.
     const next = this.entries.slice(this.entries.indexOf(entry)).find((other) => !other.error);
-    this.select(entry.info || isShared ? entry : (next ?? entry));
+    this.select(entry.info || lacksModel ? entry : (next ?? entry));
   }
 }

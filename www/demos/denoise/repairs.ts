@@ -46,7 +46,7 @@ export class Repairs {
     this.#queue.adjust([entry], () => ({ repairs }));
   }
 
-  #travel(direction: "undo" | "redo"): void {
+  #undoOrRedo(direction: "undo" | "redo"): void {
     const entry = this.#queue.selected;
     const repairs = entry?.history[direction].pop();
     if (!entry || !repairs) return;
@@ -58,17 +58,17 @@ export class Repairs {
     const key = event.key.toLowerCase();
     if (!(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return;
     event.preventDefault();
-    this.#travel(key === "y" || event.shiftKey ? "redo" : "undo");
+    this.#undoOrRedo(key === "y" || event.shiftKey ? "redo" : "undo");
   }
 
   render() {
-    const travel = (direction: "undo" | "redo", label: string) =>
+    const historyButton = (direction: "undo" | "redo", label: string) =>
       button({
         label,
         icon: direction,
         iconOnly: true,
         disabled: !this.#queue.selected?.history[direction].length,
-        onClick: () => this.#travel(direction),
+        onClick: () => this.#undoOrRedo(direction),
       });
     const onInput = (width: number) => {
       this.#width = width;
@@ -81,7 +81,7 @@ export class Repairs {
     return html`<div class="repairs" role="group" aria-label="Repair brush">
       ${slider({ label: "Width", value: this.#width, min: 2, max: 80, format: (width) => `${width} px`, onInput })}
       <div class="row">
-        ${travel("undo", "Undo")}${travel("redo", "Redo")}
+        ${historyButton("undo", "Undo")}${historyButton("redo", "Redo")}
         ${button({ label: "Show strokes", pressed: this.#showsStrokes, onClick })}
       </div>
       <p class="caption">

@@ -86,6 +86,7 @@ export class Saving {
     this.#lastPress = undefined;
   }
 
+  /** Records a press of Save or of the zip's button, and returns whether it only repeats the last. */
   #isRepeat(subject: Entry | "zip", entries: Entry[]): boolean {
     const last = this.#lastPress;
     const recipes = entries.map((entry) => entry.recipe(this.output)).join();

@@ -7,7 +7,7 @@ import { fields, mostStrength, type Values } from "./fields.ts";
 
 type Adjust = (changes: Partial<Settings>) => void;
 
-/** Heavier noise is reached with the strength, and the slider stays fine enough for a finger. */
+/** The end of the Noise level slider. A longer range would be too coarse for a finger, and Strength can multiply it. */
 const mostLevel = 50;
 
 const percent = (part: number) => `${Math.round(100 * part)}%`;

@@ -8,7 +8,7 @@ import type { Figure } from "../../ui/figure/figure.ts";
 import { icon } from "../../ui/icons.ts";
 import type { Entry } from "./entry.ts";
 import type { fields } from "./fields.ts";
-import type { NoiseMaps } from "./noise-maps.ts";
+import type { Mapping } from "./noise-map.ts";
 import type { Queue } from "./queue.ts";
 import type { BrushState } from "./viewer/brush.ts";
 import type { Aim, Pose } from "./viewer/camera.ts";
@@ -17,7 +17,7 @@ import "./viewer/viewer.ts";
 type Stage = {
   figure: Pick<Figure<typeof fields>, "state" | "set" | "shows" | "standalone">;
   queue: Queue;
-  noiseMap: NoiseMaps["current"];
+  mapping?: Mapping;
   /** Whether the settings behind "More" are open. */
   expanded: boolean;
   measuring: boolean;
@@ -47,10 +47,11 @@ export function renderStage(stage: Stage) {
 }
 
 function renderViewer(stage: Stage, entry: Entry, photo: Photo) {
-  const { figure, queue, noiseMap } = stage;
+  const { figure, queue, mapping } = stage;
   const { view, split, zoom, x, y } = figure.state;
   const focus = entry.source instanceof File ? { x: 0.5, y: 0.5 } : entry.source.focus;
   const origin = { x: focus.x * photo.info.displayWidth, y: focus.y * photo.info.displayHeight };
+  // The view of a user's photo is kept in its entry, and that of a sample in the attributes, which can move it too.
   const aim: Aim = entry.isOwn ? (entry.aim ?? origin) : { x: origin.x + x, y: origin.y + y, zoom };
   const onPose = ({ detail }: CustomEvent<Pose>) => {
     const offset = { x: Math.round(detail.x - origin.x), y: Math.round(detail.y - origin.y) };
@@ -58,13 +59,13 @@ function renderViewer(stage: Stage, entry: Entry, photo: Photo) {
     else figure.set({ ...offset, zoom: Number(detail.zoom.toPrecision(4)) });
   };
   const isCleaning = queue.job?.entry === entry && queue.job.phase === "cleaning";
-  const mapping = noiseMap ? `Mapping… ${Math.floor(100 * noiseMap.fraction)}%` : "Waiting…";
+  const mapStatus = mapping ? `Mapping… ${Math.floor(100 * mapping.fraction)}%` : "Waiting…";
   return html`<patchprior-viewer
     .photo=${photo}
     .aim=${guard(entry.isOwn ? [] : Object.values(aim), () => aim)}
     .layer=${layers[view]}
-    .noiseMap=${noiseMap?.map}
-    .waiting=${view === "noise" ? mapping : isCleaning ? "Cleaning…" : "Waiting…"}
+    .noiseMap=${mapping?.map}
+    .waiting=${view === "noise" ? mapStatus : isCleaning ? "Cleaning…" : "Waiting…"}
     .outdated=${entry.fraction === 0}
     .split=${split}
     .tools=${figure.shows("zoom")}

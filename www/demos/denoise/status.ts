@@ -73,7 +73,7 @@ export function renderProgress(queue: Queue) {
   return now ? html`<progress aria-label="Progress" value=${now.share ?? nothing}></progress>` : nothing;
 }
 
-/** `openNoise` opens the noise's controls. A photo that was wrongly judged clean needs them, since Strength would multiply zero. */
+/** `openNoise` opens the noise's controls. It is offered for a photo that was judged clean, where Strength has no effect. */
 export function renderStatus(queue: Queue, openNoise?: () => void) {
   const entry = subject(queue);
   if (!entry) return html`<div class="status"></div>`;

@@ -14,7 +14,7 @@ import { resultName } from "./files.ts";
 const thumbnailSide = 88;
 /** The bytes that drafts may hold between them: the files and clean pixels of about ten 12-megapixel photos. */
 const draftBudget = 400e6;
-/** A lone photo stays open, and needs its draft only if another comes. A large one has better use for the memory. */
+/** The bytes for the draft of a photo that is not in a batch. It stays open, and needs its draft only if another comes. */
 const loneBudget = 50e6;
 
 /** Opens the photo with whatever was cleaned of it before. */
@@ -30,7 +30,7 @@ export async function open(entry: Entry, isBatch: boolean, signal: AbortSignal):
   return photo;
 }
 
-/** A dim 16-bit photo would show as black, with no noise to judge and no plain area to find. */
+/** Opens a photo and stretches its preview if need be, since a dim 16-bit photo would otherwise show as black. */
 async function openToShow(entry: Entry, source: Draft | File, signal: AbortSignal): Promise<Photo> {
   const photo = await openPhoto(source, { signal });
   try {
@@ -80,9 +80,10 @@ export async function findGuesses(entry: Entry, photo: Photo): Promise<void> {
 
 export async function findNoise(entry: Entry, photo: Photo, signal: AbortSignal): Promise<Estimate> {
   if (entry.noise) return entry.noise;
-  const any = entry.estimate?.noise ?? (await photo.estimate());
+  // A level set by hand is relative to the range that the photo uses, which any estimate gives.
+  const earlier = entry.estimate?.noise ?? (await photo.estimate());
   signal.throwIfAborted();
-  const noise = await photo.estimate(entry.noiseOptions(any));
+  const noise = await photo.estimate(entry.noiseOptions(earlier));
   signal.throwIfAborted();
   entry.estimate = { key: entry.noiseKey, noise };
   return noise;

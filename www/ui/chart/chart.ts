@@ -1,9 +1,8 @@
 /** <patchprior-chart>: a chart with a legend, a table of its values and exports as CSV and SVG. */
-import { css, html, LitElement, nothing, type PropertyValues } from "lit";
+import { css, html, LitElement, nothing, type PropertyValues, unsafeCSS } from "lit";
+import { painted } from "../canvas.ts";
 import { saveCsv } from "../csv.ts";
 import type { Export } from "../export/menu.ts";
-import { painted } from "../patch-grid.ts";
-import { toolStyles } from "../theme.ts";
 import {
   type ChartSpec,
   colourOf,
@@ -14,18 +13,20 @@ import {
   type Series,
   tableOf,
 } from "./spec.ts";
+import toolStyles from "./tools.css?inline";
 
 export type { Axis, ChartSpec, Series } from "./spec.ts";
 
 const significant = new Intl.NumberFormat("en-GB", { maximumSignificantDigits: 4 });
 
+/** Kept once it has been imported, so that later charts are drawn without waiting. */
 let drawing: typeof import("./draw.ts") | undefined;
 
 export class Chart extends LitElement {
   static override properties = { spec: { attribute: false }, tabulated: { state: true } };
 
   static override styles = [
-    toolStyles,
+    unsafeCSS(toolStyles),
     css`
     :host { display: block; min-width: 0; font-size: 14px; }
     header { display: flex; align-items: baseline; min-height: 28px; }
@@ -74,8 +75,8 @@ export class Chart extends LitElement {
   override render() {
     const { spec } = this;
     if (!spec) return nothing;
-    const key = (spec.legend ?? spec.series.length > 1) ? spec.series.map(legendEntry) : [];
-    if (spec.subtitle) key.unshift(html`<li><span>${spec.subtitle}</span></li>`);
+    const legend = (spec.legend ?? spec.series.length > 1) ? spec.series.map(legendEntry) : [];
+    if (spec.subtitle) legend.unshift(html`<li><span>${spec.subtitle}</span></li>`);
     return html`
       <header>
         <strong>${spec.title}</strong>
@@ -85,7 +86,7 @@ export class Chart extends LitElement {
             html`<button class="tool export" aria-label="${format} of ${title}" @click=${save}>${format}</button>`,
         )}
       </header>
-      ${key.length > 0 ? html`<ul>${key}</ul>` : nothing}
+      ${legend.length > 0 ? html`<ul>${legend}</ul>` : nothing}
       <div class="drawing" aria-hidden="true">
         ${spec.strips ? html`<div class="strips">${spec.strips.map(strip)}</div>` : nothing}
         <div class="plot" .style=${`height: ${heightOf(spec)}px`}></div>

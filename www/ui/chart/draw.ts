@@ -29,6 +29,9 @@ import {
 
 /** The mean width of a character in an axis label, in pixels. */
 const CHARACTER_WIDTH = 6.6;
+/** About how many pixels lie between two ticks of an axis. */
+const TICK_SPACING = { x: 90, y: 55, underCategories: 80 };
+
 const low = ({ y, error }: Point) => y - error;
 const high = ({ y, error }: Point) => y + error;
 
@@ -50,14 +53,14 @@ export function draw(spec: ChartSpec, width: number): Element {
 }
 
 function verticalLayout(spec: ChartSpec, width: number) {
-  const across = Math.max(3, Math.round(width / 90));
-  const down = Math.max(3, Math.round(heightOf(spec) / 55));
+  const xTicks = Math.max(3, Math.round(width / TICK_SPACING.x));
+  const yTicks = Math.max(3, Math.round(heightOf(spec) / TICK_SPACING.y));
   return {
     marginLeft: spec.y.log ? 54 : 46,
-    x: { ...scale(spec.x, across), labelAnchor: "center" as const, labelOffset: 36 },
-    y: { ...scale(spec.y, down), nice: !spec.y.domain && !spec.y.log },
+    x: { ...scale(spec.x, xTicks), labelAnchor: "center" as const, labelOffset: 36 },
+    y: { ...scale(spec.y, yTicks), nice: !spec.y.domain && !spec.y.log },
     marks: [
-      gridY({ ticks: spec.y.ticks ?? down, stroke: "var(--line)", strokeOpacity: 1 }),
+      gridY({ ticks: spec.y.ticks ?? yTicks, stroke: "var(--line)", strokeOpacity: 1 }),
       ...spec.series.flatMap((series, index) => verticalMarks(series, colourOf(series, index))),
       ...(spec.rules ?? []).flatMap(({ axis, value, label }) => rule(axis, value, label)),
     ],
@@ -67,17 +70,16 @@ function verticalLayout(spec: ChartSpec, width: number) {
 function verticalMarks(series: Series, colour: string): Markish[] {
   const points = pointsOf(series);
   const mark = series.mark ?? "line";
-  const x = "x";
-  const y = "y";
+  const place = { x: "x", y: "y" };
   const strokeDasharray = series.dashed ? "5 4" : undefined;
   return [
     mark === "bars" ? columns(points, colour) : null,
     mark.startsWith("line")
-      ? line(points, { x, y, stroke: colour, strokeWidth: 1.75, strokeDasharray })
+      ? line(points, { ...place, stroke: colour, strokeWidth: 1.75, strokeDasharray })
       : null,
-    series.error ? link(points, { x, y1: low, y2: high, ...errorBar(mark, colour) }) : null,
+    series.error ? link(points, { x: "x", y1: low, y2: high, ...errorBar(mark, colour) }) : null,
     mark.endsWith("points")
-      ? dot(points, { x, y, r: points.length > 100 ? 1.5 : 3, ...spot(series, colour) })
+      ? dot(points, { ...place, r: points.length > 100 ? 1.5 : 3, ...dotStyle(series, colour) })
       : null,
   ];
 }
@@ -91,16 +93,16 @@ function columns(points: Point[], fill: string): Markish {
 /** Categories run down the side, where their names stay legible on a phone. */
 function horizontalLayout(spec: ChartSpec, categories: string[], width: number) {
   const marginLeft = Math.max(...categories.map((name) => name.length)) * CHARACTER_WIDTH + 12;
-  const across = Math.max(2, Math.round((width - marginLeft) / 80));
+  const ticks = Math.max(2, Math.round((width - marginLeft) / TICK_SPACING.underCategories));
   // Series that share a category sit side by side in its row.
   const shared = spec.series.reduce((sum, { y }) => sum + y.length, 0) > categories.length;
   const lanes = shared ? spec.series.length : 1;
   return {
     marginLeft,
-    x: { ...scale(spec.y, across), nice: !spec.y.domain, labelAnchor: "right" as const, labelOffset: 36 },
+    x: { ...scale(spec.y, ticks), nice: !spec.y.domain, labelAnchor: "right" as const, labelOffset: 36 },
     y: { type: "band" as const, domain: categories, label: null, tickSize: 0, padding: 0 },
     marks: [
-      gridX({ ticks: spec.y.ticks ?? across, stroke: "var(--line)", strokeOpacity: 1 }),
+      gridX({ ticks: spec.y.ticks ?? ticks, stroke: "var(--line)", strokeOpacity: 1 }),
       ...spec.series.flatMap((series, index) =>
         horizontalMarks(series, colourOf(series, index), index % lanes, lanes),
       ),
@@ -120,7 +122,7 @@ function horizontalMarks(series: Series, colour: string, lane: number, lanes: nu
       ? barX(points, { ...place, x1: 0, x2: "y", fill: colour, insetTop: inset, insetBottom: inset })
       : null,
     series.error ? link(points, { ...place, x1: low, x2: high, ...errorBar(series.mark, colour) }) : null,
-    bars ? null : dot(points, { ...place, x: "y", r: 4, ...spot(series, colour) }),
+    bars ? null : dot(points, { ...place, x: "y", r: 4, ...dotStyle(series, colour) }),
   ];
 }
 
@@ -128,7 +130,7 @@ function errorBar(mark: Series["mark"], colour: string) {
   return { stroke: mark === "bars" ? "var(--ink)" : colour, strokeWidth: 1.25, marker: "tick" as const };
 }
 
-function spot({ dashed }: Series, colour: string) {
+function dotStyle({ dashed }: Series, colour: string) {
   return { stroke: colour, fill: dashed ? "var(--paper)" : colour };
 }
 

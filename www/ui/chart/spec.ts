@@ -67,7 +67,7 @@ export function pointsOf({ x, y, error }: Series): Point[] {
   return Array.from(y, (y, index) => ({ x: x?.[index] ?? index + 1, y, error: error?.[index] ?? 0 }));
 }
 
-/** There are none if the x axis is numeric. */
+/** The names of the categories, in order. There are none if the x axis is numeric. */
 export function categoriesOf({ x, series }: ChartSpec): string[] {
   const named = series.flatMap(({ x }) => (typeof x?.[0] === "string" ? (x as string[]) : []));
   return [...new Set(x.categories ?? named)];

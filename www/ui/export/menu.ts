@@ -7,7 +7,7 @@ export type Export = { title: string; format: "PNG" | "SVG" | "CSV"; save(): unk
 export class ExportMenu {
   readonly #host: ReactiveControllerHost;
   readonly #list: () => Export[];
-  /** Those on offer, while the menu is open. */
+  /** The entries of the menu, while it is open. */
   #exports?: Export[];
 
   constructor(host: ReactiveControllerHost, list: () => Export[]) {
@@ -47,7 +47,7 @@ export class ExportMenu {
   #renderList(exports: Export[]) {
     const choice = ({ title, format }: Export) => {
       const onClick = (event: Event) => {
-        // A figure that is playing has moved on since the menu opened.
+        // The entry is looked up again, since a figure that is playing has changed since the menu opened.
         this.#list()
           .find((now) => now.title === title && now.format === format)
           ?.save();

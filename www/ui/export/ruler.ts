@@ -15,6 +15,7 @@ export function rulerOf(element: HTMLElement): Ruler {
 
 /** An opaque colour that suits the ink at `element`, since a file has no page behind it. */
 export function paperOf(element: HTMLElement): string {
+  // A custom property reads back unresolved, so the colour goes through a property that draws nothing here.
   element.style.columnRuleColor = "var(--paper)";
   const colour = getComputedStyle(element).columnRuleColor;
   element.style.removeProperty("column-rule-color");

@@ -8,6 +8,7 @@ type Context = CanvasRenderingContext2D;
 /** A saved picture is at least this wide, so that it suits a slide. */
 const savedWidth = 1200;
 
+/** What a still picture leaves out: buttons, and whatever is not really on show. */
 const leftOut = ".share, .tour-link, .tool, .unseen, option, details:not([open]) > :not(summary)";
 
 export async function savePng(title: string, element: HTMLElement): Promise<void> {
@@ -30,6 +31,7 @@ export async function paintStill(element: HTMLElement, scale: number): Promise<H
 
 type Paint = (context: Context) => void;
 
+/** The drawing operations that copy `element` and all that it holds, in order. */
 function measure(element: Element, ruler: Ruler): (Paint | Promise<Paint>)[] {
   const style = getComputedStyle(element);
   const hidden = style.display === "none" || style.visibility !== "visible" || style.opacity === "0";

@@ -77,23 +77,3 @@ export function list<T>(item: Field<T>, initial: readonly NoInfer<T>[], longest 
 export function quote(text: string): string {
   return `“${text.length > 40 ? `${text.slice(0, 40)}…` : text}”`;
 }
-
-/** Whether `text` looks like a slip for `name`: another case, an ampersand escaped twice, or a letter or two astray. */
-export function resembles(text: string, name: string): boolean {
-  const slips = name.length < 4 ? 0 : name.length < 8 ? 1 : 2;
-  return isWithin(slips, text.toLowerCase().replace(/^amp;/, ""), name);
-}
-
-/** Whether so many edits turn one word into the other. An edit adds, drops or changes a letter, or swaps two. */
-function isWithin(edits: number, first: string, second: string): boolean {
-  if (first === second) return true;
-  if (first[0] === second[0]) return isWithin(edits, first.slice(1), second.slice(1));
-  if (edits === 0) return false;
-  const swapped = first.slice(1, 2) + first.slice(0, 1) + first.slice(2);
-  return [
-    [first.slice(1), second],
-    [first, second.slice(1)],
-    [first.slice(1), second.slice(1)],
-    [swapped, second],
-  ].some(([one, other]) => isWithin(edits - 1, one, other));
-}

@@ -11,12 +11,12 @@ import {
   type PropertyValues,
   unsafeCSS,
 } from "lit";
-import { type Citation, citationLine, zoranWeiss } from "../citations.ts";
-import { button, message, progress } from "../controls.ts";
+import { type Citation, zoranWeiss } from "../citations.ts";
+import { button, closeButton, message, progress } from "../controls.ts";
 import type { Shareable } from "../share/shareable.ts";
 import { theme } from "../theme.ts";
 import tokens from "../tokens.css?inline";
-import { choice, type Fields, flag, list, type State } from "./fields.ts";
+import { choice, type Fields, flag, list } from "./fields.ts";
 import frame from "./figure.css?inline";
 import { isControlKey } from "./keys.ts";
 import { placeholders } from "./placeholder.ts";
@@ -63,6 +63,7 @@ export abstract class Figure<F extends Fields = Fields> extends Stateful<F> impl
     };
   }
 
+  /** The class of this figure, whose static members describe it. */
   readonly kind = this.constructor as typeof Figure;
   readonly #presence = new Presence(this);
   readonly #presentation = new Presentation(this);
@@ -94,10 +95,7 @@ export abstract class Figure<F extends Fields = Fields> extends Stateful<F> impl
   /** Fetches what the first picture needs. Called on approach, and again if it failed and the user retries. */
   protected abstract load(): Promise<void>;
 
-  /** The figure's content, once loaded. */
-  protected abstract renderFigure(): unknown;
-
-  /** Called before drawing, with every name just after `load`, and from then on with the names that changed. */
+  /** Called before drawing with the names of the fields that changed. The first call, just after `load`, names them all. */
   protected stateChanged(_names: ReadonlySet<keyof F>): void {}
 
   protected get loaded(): boolean {
@@ -123,10 +121,12 @@ export abstract class Figure<F extends Fields = Fields> extends Stateful<F> impl
     return false;
   }
 
+  /** A sentence for the reader about anything on show that a link cannot carry. */
   get leftOut(): string | undefined {
     return this.showsOwnPhoto ? "Your photo stays here: others will see a sample instead." : undefined;
   }
 
+  /** The panels that could be shown alone, by name, with their labels. */
   get panels(): Record<string, string> {
     return {};
   }
@@ -162,7 +162,7 @@ export abstract class Figure<F extends Fields = Fields> extends Stateful<F> impl
     return new Promise(requestAnimationFrame);
   }
 
-  /** Runs `work`, after cancelling the last of that key. Draws when it ends; a failure is shown with "Try again". */
+  /** Cancels any earlier work under `key`, runs `work`, and redraws when it ends. A failure is shown with "Try again". */
   async run(
     key: unknown,
     work: (signal: AbortSignal) => Promise<void>,
@@ -198,11 +198,8 @@ export abstract class Figure<F extends Fields = Fields> extends Stateful<F> impl
     this.emit("error", { message: this.#failure.text });
     this.requestUpdate();
     // The control that was used may lie far below the message.
-    if (this.matches(":focus-within")) this.updateComplete.then(() => this.#revealProblems());
-  }
-
-  #revealProblems(): void {
-    this.renderRoot.querySelector(".problems")?.scrollIntoView({ block: "nearest" });
+    const reveal = () => this.renderRoot.querySelector(".problems")?.scrollIntoView({ block: "nearest" });
+    if (this.matches(":focus-within")) this.updateComplete.then(reveal);
   }
 
   protected dismissFailure(): void {
@@ -231,6 +228,7 @@ export abstract class Figure<F extends Fields = Fields> extends Stateful<F> impl
     super.update(properties);
     // Until the figure has controls, Tab stops at its frame, so that it scrolls into view and loads.
     this.frame.tabIndex = this.#loaded ? -1 : 0;
+    // The frame takes over from the `tabindex` that the embed script gave the element while its code was on the way.
     if (!first || !placeholders.get(this)?.holdsTabStop) return;
     if (this.matches(":focus")) this.frame.focus({ preventScroll: true });
     this.removeAttribute("tabindex");
@@ -241,7 +239,7 @@ export abstract class Figure<F extends Fields = Fields> extends Stateful<F> impl
     await this.run("load", async () => {
       await this.load();
       this.#loaded = true;
-      this.stateChanged(new Set(Object.keys(this.state as State<Fields>)));
+      this.stateChanged(new Set(Object.keys(this.state)));
       this.requestUpdate();
       await this.updateComplete;
       this.emit("ready");
@@ -268,15 +266,8 @@ export abstract class Figure<F extends Fields = Fields> extends Stateful<F> impl
     ];
   }
 
-  protected renderCitations(citations = this.kind.citations) {
-    return citationLine(citations);
-  }
-
   protected renderShare() {
-    if (this.presenting) {
-      const onClick = () => this.#presentation.stop();
-      return button({ label: "Stop presenting", icon: "close", iconOnly: true, kind: "quiet", onClick });
-    }
+    if (this.presenting) return closeButton("Stop presenting", () => this.#presentation.stop());
     const open = (form: "link" | "embed") => {
       if (this.running("share")) return;
       this.run("share", async () => (await import("../share/dialog.ts")).share(this, form));

@@ -2,7 +2,7 @@
 
 export type Size = { width: number; height: number };
 
-/** A figure's smallest text is 12 pixels high, and is never drawn under 11. */
+/** The scale that shrinks a figure's smallest text from 12 pixels to 11, the least that is legible. */
 export const smallestScale = 0.92;
 
 /** The ratio between one width that is tried and the next. */
@@ -25,6 +25,7 @@ type Limits = {
 export function fit(content: HTMLElement, box: Size, { narrowest, largestScale = 1 }: Limits): boolean {
   const widths = [box.width, box.width / smallestScale];
   for (let width = narrowest; width < box.width / smallestScale; width *= widthStep) widths.push(width);
+  // Of two widths that give the same scale, the one nearer to the box's wins.
   widths.sort((first, second) => Math.abs(first - box.width) - Math.abs(second - box.width));
 
   let best = { width: box.width, scale: 0 };

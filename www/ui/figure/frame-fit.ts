@@ -1,10 +1,10 @@
 /** How a figure fits an iframe that its host cannot resize, and how high to make such an iframe. */
 import { fit, foldNotes, heightAt, type Size, smallestScale } from "./fit.ts";
 
-/** The widths of the narrowest column and of the usual one. */
+/** The width in pixels of a blog's column of text, on the narrowest phone and at a desk. */
 const columns = { phone: 320, blog: 700 };
 
-/** The room for the button that unfolds the figure. */
+/** The room for the button "Show everything". */
 const buttonHeight = 28;
 
 /** The height that the figure needs in a blog's column. */

@@ -1,9 +1,9 @@
 /** What the embed script leaves for a figure whose code has yet to arrive. */
 
-export type Placeholder = {
-  /** As the author wrote them, before any script changed them. */
+type Placeholder = {
+  /** The attributes as the author wrote them, before any script changed them. */
   attributes: ReadonlyMap<string, string>;
-  /** Whether the element's `tabindex` is ours, and only keeps its place in the order of Tab. */
+  /** Whether the embed script added the element's `tabindex`, so that Tab stops at it before it has any controls. */
   holdsTabStop: boolean;
 };
 

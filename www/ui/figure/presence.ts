@@ -17,18 +17,18 @@ export function approach(element: Element): Promise<void> {
 
 /** Follows one element on and off the screen. Off the page counts as off the screen. */
 export class Presence {
-  onScreen = false;
+  #onScreen = false;
   #waiting: (() => void)[] = [];
 
   constructor(element: Element) {
     new IntersectionObserver((entries) => {
-      this.onScreen = entries.at(-1)?.isIntersecting ?? false;
-      if (this.onScreen) for (const resume of this.#waiting.splice(0)) resume();
+      this.#onScreen = entries.at(-1)?.isIntersecting ?? false;
+      if (this.#onScreen) for (const resume of this.#waiting.splice(0)) resume();
     }).observe(element);
   }
 
   /** Resolves at once on screen, and otherwise when the element is back. */
   async seen(): Promise<void> {
-    if (!this.onScreen) await new Promise<void>((resume) => this.#waiting.push(resume));
+    if (!this.#onScreen) await new Promise<void>((resume) => this.#waiting.push(resume));
   }
 }

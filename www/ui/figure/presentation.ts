@@ -79,7 +79,7 @@ export class Presentation implements ReactiveController {
     if (!this.#active || width * height === 0) return;
     const narrowest = Math.min(width, narrowestLayout);
     const fits = fit(frame, { width, height }, { narrowest, largestScale: Number.POSITIVE_INFINITY });
-    // What cannot fit legibly scrolls. The box that a scaled frame was laid out in must not.
+    // A figure that cannot fit legibly scrolls. One that was scaled down must not, though its unscaled layout overflows.
     this.#figure.style.overflowY = fits ? "" : "auto";
   }
 }

@@ -15,11 +15,13 @@ export abstract class Stateful<F extends Fields> extends LitElement {
   }
 
   readonly #fields = (this.constructor as typeof Stateful).allFields;
+  /** The messages about values that were refused, by the name of their field. That about unknown names is under "". */
   readonly #complaints = new Map<string, string>();
   readonly #changed = new Set<string>();
   #state = this.#stateOf(new Map());
+  /** The state that `reset` returns to. */
   #authored?: Record<string, unknown>;
-  #rehearsing = false;
+  #isChangeSilent = false;
 
   get state(): State<F> {
     return this.#state as State<F>;
@@ -51,14 +53,17 @@ export abstract class Stateful<F extends Fields> extends LitElement {
   }
 
   /** Runs `action` with other attributes, firing no change event, and then puts the present ones back. */
-  async rehearse<Result>(attributes: Record<string, string>, action: () => Promise<Result>): Promise<Result> {
+  async withAttributes<Result>(
+    attributes: Record<string, string>,
+    action: () => Promise<Result>,
+  ): Promise<Result> {
     const apply = (texts: (readonly [string, string | null])[]) => {
-      this.#rehearsing = true;
+      this.#isChangeSilent = true;
       for (const [name, text] of texts) {
         if (text === null) this.removeAttribute(name);
         else this.setAttribute(name, text);
       }
-      this.#rehearsing = false;
+      this.#isChangeSilent = false;
     };
     const present = Object.keys(attributes).map((name) => [name, this.getAttribute(name)] as const);
     apply(Object.entries(attributes));
@@ -96,7 +101,7 @@ export abstract class Stateful<F extends Fields> extends LitElement {
     this.#state = { ...this.#state, [name]: value };
     this.#changed.add(name);
     this.requestUpdate();
-    if (this.hasUpdated && !this.#rehearsing) this.emit("change", this.state);
+    if (this.hasUpdated && !this.#isChangeSilent) this.emit("change", this.state);
   }
 
   protected override update(properties: PropertyValues): void {
@@ -124,8 +129,8 @@ export abstract class Stateful<F extends Fields> extends LitElement {
     const value = parse(text);
     if (value === undefined) {
       this.#complaints.set(name, `Ignored “${name}”: it is ${quote(text)}, but must be ${expected}.`);
-    }
-    if (value === undefined || this.#complaints.delete(name)) this.requestUpdate();
+      this.requestUpdate();
+    } else if (this.#complaints.delete(name)) this.requestUpdate();
     return value;
   }
 }

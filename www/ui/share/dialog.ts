@@ -1,7 +1,7 @@
 /** The dialog behind the Link and Embed buttons. It is loaded on first use. */
 import { html, LitElement, nothing, unsafeCSS } from "lit";
 import { clamp } from "../../common/clamp.ts";
-import { button, message, progress, segmented, select, toggle } from "../controls.ts";
+import { button, closeButton, message, progress, segmented, select, toggle } from "../controls.ts";
 import { download } from "../download.ts";
 import { demoAddress, isLocal, pageAddress, site } from "../figure/site.ts";
 import { theme } from "../theme.ts";
@@ -47,7 +47,7 @@ export async function share(figure: Shareable, form: "link" | "embed"): Promise<
   const dialog = new ShareDialog(figure, form === "link" ? "link" : "frame");
   dialog.visible = await visiblePart();
   figure.renderRoot.append(dialog);
-  // Half a figure would give a short frame and an empty still.
+  // A figure that is still loading would give too short a frame, and an empty still picture.
   while (figure.busy && dialog.isConnected) await new Promise(requestAnimationFrame);
   if (dialog.isConnected) await dialog.refresh();
 }
@@ -80,7 +80,7 @@ class ShareDialog extends LitElement {
   visible?: DOMRectReadOnly;
 
   readonly #figure: Shareable;
-  /** As they were when the dialog opened, so that a figure that plays on does not change the text under the reader. */
+  /** The figure's state when the dialog opened, so that the text holds still while the figure plays on. */
   readonly #parameters: Record<string, string>;
   /** The attributes that are chosen here, and what each is by default. */
   readonly #defaults: Record<string, string>;
@@ -138,16 +138,11 @@ class ShareDialog extends LitElement {
     const all = Object.entries({ ...this.#parameters, ...this.#choices });
     const parameters = Object.fromEntries(all.filter(([name, text]) => text !== this.#defaults[name]));
     if (this.form === "link") return demoAddress(demo, parameters);
-    // The readers of a blog need not be told what its author tried.
+    // A blog's readers need no notice that a sample stands in for a photo that its author tried.
     delete parameters.standin;
     const still = leftOut || (!this.withStill && this.form !== "markdown") ? undefined : this.#picture?.still;
-    return snippets[this.form]({
-      demo,
-      description: kind.description,
-      parameters,
-      height: this.#height,
-      still,
-    });
+    const { description } = kind;
+    return snippets[this.form]({ demo, description, parameters, height: this.#height, still });
   }
 
   get #dialog() {
@@ -182,7 +177,7 @@ class ShareDialog extends LitElement {
       <div class="stack">
         <div class="row spread">
           <h2 id="title">${isLink ? "Link to this figure" : "Embed this figure"}</h2>
-          ${button({ label: "Close", icon: "close", iconOnly: true, kind: "quiet", onClick: () => this.#dialog.close() })}
+          ${closeButton("Close", () => this.#dialog.close())}
         </div>
         ${!isLink && site.oneFile ? message({ text: unavailable }) : this.#renderForm(isLink)}
       </div>
@@ -251,16 +246,15 @@ class ShareDialog extends LitElement {
   #renderControls() {
     const { allControls } = this.#figure.kind;
     const shown = this.#choices.controls.split(",");
-    const offered = Object.entries(allControls).filter(([name]) => this.#offered.has(name));
-    return offered.map(([name, label]) => {
+    const names = Object.keys(allControls);
+    const checkbox = (name: string) => {
       const onChange = (checked: boolean) => {
-        const chosen = Object.keys(allControls).filter((other) =>
-          other === name ? checked : shown.includes(other),
-        );
+        const chosen = names.filter((other) => (other === name ? checked : shown.includes(other)));
         this.#choose({ controls: chosen.join() || "none" });
       };
-      return toggle({ label, checked: shown.includes(name), onChange });
-    });
+      return toggle({ label: allControls[name], checked: shown.includes(name), onChange });
+    };
+    return names.filter((name) => this.#offered.has(name)).map(checkbox);
   }
 }
 

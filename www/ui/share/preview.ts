@@ -10,18 +10,18 @@ import type { Shareable } from "./shareable.ts";
 export const stillWidth = 720;
 
 /** The height and the controls that the figure has are known at once, and the picture a moment later. */
-export type Preview = { height: number; offered: ReadonlySet<string>; picture: Promise<HTMLCanvasElement> };
+type Preview = { height: number; offered: ReadonlySet<string>; picture: Promise<HTMLCanvasElement> };
 
 export async function preview(figure: Shareable, attributes: Record<string, string>): Promise<Preview> {
   const { boxHeight } = figure.kind;
-  // A figure that fills a box arranges itself over several frames, so only its colours can be tried.
+  // A figure that fills a box takes several animation frames to rearrange itself, so only its theme is previewed.
   if (boxHeight) {
     const paint = async () => ({
       height: boxHeight,
       offered: new Set(figure.offeredControls),
       picture: paintStill(figure.frame, 1),
     });
-    return figure.rehearse({ theme: attributes.theme }, paint);
+    return figure.withAttributes({ theme: attributes.theme }, paint);
   }
   const { style } = figure;
   const { cssText } = style;
@@ -31,7 +31,7 @@ export async function preview(figure: Shareable, attributes: Record<string, stri
   const { paged } = figure;
   figure.paged = false;
   try {
-    return await figure.rehearse(attributes, async () => {
+    return await figure.withAttributes(attributes, async () => {
       await settle(figure);
       const height = await frameHeight(figure);
       style.width = `${stillWidth}px`;
@@ -46,13 +46,14 @@ export async function preview(figure: Shareable, attributes: Record<string, stri
   }
 }
 
-/** A frame may be this many times as high as a blog needs, so that a phone can show the whole view too. */
-const mostWaste = 1.4;
+/** An iframe may be up to this many times as high as a blog's column needs, if a phone can then show the whole view. */
+const mostExtraHeight = 1.4;
 
+/** The height for an iframe. Where a phone would need far more than a blog, it shows one panel at a time instead. */
 async function frameHeight(figure: Shareable): Promise<number> {
   const inBlog = heightInBlog(figure);
   let onPhone = heightOnPhone(figure);
-  if (onPhone > mostWaste * inBlog) {
+  if (onPhone > mostExtraHeight * inBlog) {
     figure.paged = true;
     await settle(figure);
     onPhone = heightOnPhone(figure);
@@ -61,6 +62,7 @@ async function frameHeight(figure: Shareable): Promise<number> {
   return Math.max(inBlog, onPhone);
 }
 
+/** Waits until the figure and its parts have redrawn, which takes no animation frame. */
 async function settle(figure: Shareable): Promise<void> {
   await figure.updateComplete;
   const parts = [...figure.frame.querySelectorAll("*")].filter((part) => part instanceof LitElement);

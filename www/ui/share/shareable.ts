@@ -18,5 +18,5 @@ export interface Shareable extends LitElement {
   readonly panels: Record<string, string>;
   /** A sentence on what is on show that no link can carry, if anything is. */
   readonly leftOut: string | undefined;
-  rehearse<Result>(attributes: Record<string, string>, action: () => Promise<Result>): Promise<Result>;
+  withAttributes<Result>(attributes: Record<string, string>, action: () => Promise<Result>): Promise<Result>;
 }

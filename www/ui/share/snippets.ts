@@ -1,7 +1,7 @@
 /** The text that the Embed button hands out. It has no `style` attribute, which a blog's policy might forbid. */
 import { demoAddress, siteAddress } from "../figure/site.ts";
 
-export type Embedding = {
+type Embedding = {
   demo: string;
   description: string;
   parameters: Record<string, string>;

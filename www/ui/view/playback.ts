@@ -3,12 +3,12 @@ import { html, nothing } from "lit";
 import { button } from "../controls.ts";
 import type { Host } from "./host.ts";
 
-export type Timeline = {
+type Timeline = {
   /** The last step. */
   last: number;
   /** Whether the step in the state has been drawn. Playing waits for it, so a slow device plays slower instead of lagging. */
   isDrawn(): boolean;
-  /** How many moves a second to play, and how many steps make a move, if not those of the Step button. */
+  /** Playing advances `rate` times a second, each time by `stride` steps, or else as far as the Step button does. */
   pace(): { rate: number; stride?: number };
   /** The step that Step or Back leads to, if they do not move one at a time. */
   neighbour?(steps: number, direction: 1 | -1): number;
@@ -19,7 +19,7 @@ export type Timeline = {
 };
 
 /** The part of an element that playback uses. A view whose fields have other names can supply its own. */
-export type Clock = Pick<
+type Clock = Pick<
   Host<{ steps: number; playing: boolean }>,
   "state" | "set" | "reducedMotion" | "run" | "running" | "cancel" | "nextFrame"
 >;
@@ -145,14 +145,15 @@ export class Playback {
 
   async #run(signal: AbortSignal): Promise<void> {
     const { last, isDrawn, pace } = this.#timeline;
-    for (let moved = Number.NEGATIVE_INFINITY; ; ) {
+    let movedAt = Number.NEGATIVE_INFINITY;
+    for (;;) {
       const now = await this.#host.nextFrame();
       if (signal.aborted) return;
       const { rate, stride } = pace();
-      if (now - moved < 1000 / rate - frameTolerance || !isDrawn()) continue;
+      if (now - movedAt < 1000 / rate - frameTolerance || !isDrawn()) continue;
       if (this.#host.state.steps >= last) return this.pause();
       this.advance(stride);
-      moved = now;
+      movedAt = now;
     }
   }
 }

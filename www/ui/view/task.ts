@@ -30,6 +30,7 @@ export class Task<Value> {
   readonly #plan: Plan<Value>;
   #inputs?: Inputs;
   #progress: "none" | "partial" | "done" = "none";
+  /** Resolves once the latest run has ended, in any way. */
   #settled?: Promise<void>;
 
   constructor(host: Host, plan: Plan<Value>) {

@@ -1,6 +1,7 @@
 /** A figure that is made of views. It shows the one that `view` names, or the one panel that `panel` names. */
 // biome-ignore-all lint/complexity/noThisInStatic: `this` is the subclass, which declares the views.
 import { type CSSResultGroup, html, nothing, unsafeCSS } from "lit";
+import { citationLine } from "../citations.ts";
 import { button, message, progress, select } from "../controls.ts";
 import { type Export, ExportMenu } from "../export/menu.ts";
 import { choice, type Fields, flag } from "../figure/fields.ts";
@@ -49,16 +50,22 @@ export abstract class ViewFigure<F extends Fields> extends Figure<F> {
   declare readonly kind: typeof ViewFigure;
   readonly #exportMenu = new ExportMenu(this, () => this.#exports());
   #shown?: View;
+  /** Whether a panel on show is still waiting for its first result. */
   #isIncomplete = false;
-  #hadLeftOut = false;
+  /** Whether the last drawing showed something that a link cannot carry. */
+  #neededStandIn = false;
   /** The panel that the reader has turned to, while they are shown one at a time. */
   #page?: string;
 
-  /** The view on show. A panel brings its own view, if the chosen one has none of that name. */
+  /** The name of the view on show: the one that `view` names, unless `panel` names a panel of another. */
   protected get viewName(): string {
     const { view, panel } = this.state as Record<string, string>;
     const hasPanel = (name: string) => Object.hasOwn(this.kind.views[name].panels, panel);
     return [view, ...Object.keys(this.kind.views)].find(hasPanel) ?? view;
+  }
+
+  get #view(): View {
+    return this.views[this.viewName];
   }
 
   override get panels(): Record<string, string> {
@@ -66,7 +73,7 @@ export abstract class ViewFigure<F extends Fields> extends Figure<F> {
   }
 
   override get busy(): boolean {
-    return super.busy || (this.#isIncomplete && this.views[this.viewName].busy);
+    return super.busy || (this.#isIncomplete && this.#view.busy);
   }
 
   protected load(): Promise<void> {
@@ -76,14 +83,14 @@ export abstract class ViewFigure<F extends Fields> extends Figure<F> {
   protected override beforeDrawing(changed: ReadonlySet<string>): void {
     super.beforeDrawing(changed);
     if (this.loaded) this.#show().update();
-    const standsIn = this.leftOut !== undefined;
-    if (standsIn === this.#hadLeftOut) return;
-    this.#hadLeftOut = standsIn;
-    this.set({ standin: standsIn } as object);
+    const needsStandIn = this.leftOut !== undefined;
+    if (needsStandIn === this.#neededStandIn) return;
+    this.#neededStandIn = needsStandIn;
+    this.set({ standin: needsStandIn } as object);
   }
 
   #show(): View {
-    const view = this.views[this.viewName];
+    const view = this.#view;
     if (this.#shown && view !== this.#shown) {
       this.#shown.leave();
       this.dismissFailure();
@@ -92,7 +99,7 @@ export abstract class ViewFigure<F extends Fields> extends Figure<F> {
     return view;
   }
 
-  /** An address with no parameters would lead to the opening, so a link to the defaults names their view. */
+  /** An address with no parameters would show `opening`, so a link to the default state names its view. */
   override get parameters(): Record<string, string> {
     const parameters = super.parameters;
     const isBare = this.kind.opening && Object.keys(parameters).length === 0;
@@ -127,9 +134,9 @@ export abstract class ViewFigure<F extends Fields> extends Figure<F> {
       aria-label=${loaded ? nothing : this.kind.description} @keydown=${this.#onKey}>
       ${this.#renderTabs()} ${presenting ? html`<div class="exit">${this.renderShare()}</div>` : nothing}
       <div class="problems stack tight">${this.renderProblems()}</div>
-      ${this.#renderStandIn()} ${loaded ? this.renderFigure() : this.renderWaiting()}
+      ${this.#renderStandIn()} ${loaded ? this.#renderView() : this.renderWaiting()}
       <div class="footer">
-        ${this.renderCitations(this.views[this.viewName].citations)} ${presenting ? nothing : this.#renderButtons()}
+        ${citationLine(this.#view.citations ?? this.kind.citations)} ${presenting ? nothing : this.#renderButtons()}
       </div>
     </div>`;
   }
@@ -153,8 +160,8 @@ export abstract class ViewFigure<F extends Fields> extends Figure<F> {
   }
 
   #renderButtons() {
-    const needsChart =
-      !this.shows("images") && !(this.loaded && this.views[this.viewName].exports().length > 0);
+    // With only CSV on offer and none of the view's own, the style sheet hides the menu unless there is a chart.
+    const needsChart = !this.shows("images") && this.#viewExports().length === 0;
     const menu = html`<div class=${needsChart ? "needs-chart" : ""}>${this.#exportMenu.render()}</div>`;
     const onPresent = () => this.present();
     const buttons = [
@@ -166,14 +173,18 @@ export abstract class ViewFigure<F extends Fields> extends Figure<F> {
     return html`<div class="share" ?hidden=${!buttons.some(Boolean)}>${buttons.map((one) => one || nothing)}</div>`;
   }
 
+  #viewExports(): Export[] {
+    return this.loaded ? this.#view.exports() : [];
+  }
+
   #exports(): Export[] {
-    const all = [...exportsOf(this.frame), ...(this.loaded ? this.views[this.viewName].exports() : [])];
+    const all = [...exportsOf(this.frame), ...this.#viewExports()];
     return all.filter(({ format }) => (format === "CSV" ? this.state.tables : this.shows("images")));
   }
 
   /** The picture comes first, then the controls, then the words. On a slide, all of which is in view, the controls lead. */
-  protected renderFigure() {
-    const view = this.views[this.viewName];
+  #renderView() {
+    const view = this.#view;
     const ready = view.panels();
     // After a failure, the message stands in for what is missing.
     const awaited = html`<div class="awaited">${view.busy ? progress({ label: "Loading" }) : nothing}</div>`;
@@ -182,6 +193,7 @@ export abstract class ViewFigure<F extends Fields> extends Figure<F> {
     const isWhole = this.state.panel === "all";
     const isPaged = isWhole && this.paged && pages.length > 1;
     const [page] = pages.find(([name]) => name === this.#page) ?? pages[0] ?? [];
+    // The name of the one panel on show, if there is only one.
     const alone = isPaged ? page : isWhole ? undefined : String(this.state.panel);
     this.#isIncomplete = (alone ? [panels[alone]] : Object.values(panels)).includes(awaited);
 

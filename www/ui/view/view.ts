@@ -30,7 +30,7 @@ export abstract class View<H extends Host = Host, Labels = Record<string, string
   /** The papers behind this view, if they are not those of its element. */
   readonly citations?: readonly Citation[];
 
-  /** It starts no work, and only reads the state and the tasks. A panel that it leaves out is shown as loading. */
+  /** The panels, made from the state and the tasks without starting any work. One that is left out shows as loading. */
   abstract panels(): Partial<Panels<Labels>>;
 
   /** The panels that lead the view, above its controls. By default all of them, side by side as far as they fit. */
@@ -43,7 +43,7 @@ export abstract class View<H extends Host = Host, Labels = Record<string, string
     return nothing;
   }
 
-  /** How they all lie when presenting, in about 1000 by 420 pixels. */
+  /** The layout of all the panels when presenting, which has about 1000 by 420 pixels. */
   slide(panels: Panels<Labels>): unknown {
     return [this.layout(panels), this.below(panels)];
   }
@@ -90,7 +90,7 @@ export abstract class View<H extends Host = Host, Labels = Record<string, string
 
   /** Resolves once every task has something to show, or has failed. */
   async prepare(): Promise<void> {
-    // A task may wait for the one before it, and that one for its own.
+    // Each task may need the value of the one before it, so starting them all can take as many rounds as there are tasks.
     for (const _ of this.#tasks) {
       for (const task of this.#tasks) task.update();
       await Promise.all(this.#tasks.map((task) => task.shown));

@@ -6,8 +6,9 @@ import { button } from "../../../ui/controls.ts";
 import { type Point, type Steering, steered } from "../../../ui/steering.ts";
 import { type Camera, placed } from "./camera.ts";
 
-/** In the photo's pixels: the least that can be measured, and what a tap or the keyboard takes. */
+/** The side of the smallest box that can be measured, in the photo's pixels. */
 const leastSide = 16;
+/** The side of the box that a tap or the keyboard takes. */
 const usualSide = 64;
 /** A drag shorter than this, in the stage's pixels, is a tap. */
 const tapSlack = 6;

@@ -17,8 +17,9 @@ export type BrushState = {
   onDelete(stroke: Stroke): void;
 };
 
-/** In the stage's pixels: the least distance between two points of a stroke, and the step of an arrow key. */
+/** The least distance between two points of a stroke, in the stage's pixels. */
 const leastStep = 2;
+/** How far an arrow key moves the brush, in the stage's pixels. */
 const keyStep = 8;
 
 type Host = {
@@ -80,7 +81,7 @@ export class Brush {
     this.finish();
   }
 
-  /** Hands over the stroke that is being painted, unless it lies beside the photo. */
+  /** Hands over the stroke that is being painted, unless it misses the photo. */
   finish(): void {
     const { brush } = this.#host;
     if (!this.isPainting) return;

@@ -4,9 +4,9 @@ import type { Rect } from "../../../engine/index.ts";
 import type { Point } from "../../../ui/steering.ts";
 
 export type Size = { width: number; height: number };
-/** The point of the photo at the centre of the stage, and the stage pixels to one of the photo's. */
+/** The point of the photo at the centre of the stage. `zoom` is the size of one of its pixels, in the stage's pixels. */
 export type Pose = Point & { zoom: number };
-/** Without a zoom, the photo shows at the one that it opens with. */
+/** A pose that has been asked for. Without a `zoom`, the photo shows as large as it opens. */
 export type Aim = Point & { zoom?: number };
 
 export const mostZoom = 16;
@@ -21,7 +21,7 @@ export function placed({ x, y, width, height }: Rect): string {
 export class Camera {
   photo: Size = { width: 1, height: 1 };
   stage: Size = { width: 1, height: 1 };
-  /** Where it was asked to look. Kept apart from `pose`, so that a change of the stage's size loses nothing. */
+  /** The pose that was asked for, before it is limited to the photo, so that it comes back if the stage regains its size. */
   aim: Aim = { x: 0, y: 0 };
   /** How far the photo's edges may be pulled into the stage, in its pixels. */
   overscroll = 0;

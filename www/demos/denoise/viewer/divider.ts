@@ -52,7 +52,7 @@ export function renderDivider({ camera, split, label, onMove }: Divider) {
   </div>`;
 }
 
-/** Halfway down a photo that fills the stage, and below one that does not, of which it would hide too much. */
+/** The handle lies halfway down a photo that fills the stage. It goes below a smaller one, so as not to hide it. */
 function gripHeight(camera: Camera): number {
   const { stage } = camera;
   const { y, height } = camera.onStage({ x: 0, y: 0, ...camera.photo });

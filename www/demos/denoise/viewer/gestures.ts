@@ -18,7 +18,7 @@ export function followGestures(stage: HTMLElement, actions: Actions): void {
   let timer: number | undefined;
 
   /** The point midway between the pointers, and their distance. */
-  const grip = () => {
+  const pinch = () => {
     const [one, other = one] = [...pointers.values()] as [Point, Point?];
     return {
       x: (one.x + other.x) / 2,
@@ -39,9 +39,9 @@ export function followGestures(stage: HTMLElement, actions: Actions): void {
 
   stage.addEventListener("pointermove", (event) => {
     if (!pointers.has(event.pointerId)) return;
-    const from = grip();
+    const from = pinch();
     pointers.set(event.pointerId, { x: event.clientX, y: event.clientY });
-    const to = grip();
+    const to = pinch();
     const by = { x: to.x - from.x, y: to.y - from.y };
     travelled += Math.hypot(by.x, by.y);
     if (travelled > holdSlack) clearTimeout(timer);

@@ -1,6 +1,7 @@
 /** A noise map as colours over the photo, with their legend. */
 import { html } from "lit";
 import type { NoiseMap } from "../../../engine/index.ts";
+import { paint } from "../../../ui/canvas.ts";
 import { heatColour, heatGradient } from "../../../ui/heat.ts";
 import type { Camera } from "./camera.ts";
 
@@ -10,7 +11,7 @@ const opacity = 0.85;
 export class HeatMap {
   readonly #map: NoiseMap;
   readonly #picture = document.createElement("canvas");
-  /** The level at the top of the ramp: a whole number that all but a few blocks of the map lie under. */
+  /** The level at the top of the ramp: the 99th percentile of the map, rounded up. */
   readonly #highest: number;
 
   constructor(map: NoiseMap) {
@@ -22,8 +23,7 @@ export class HeatMap {
       if (Number.isFinite(level))
         pixels.data.set([...heatColour(level / this.#highest), 255 * opacity], 4 * block);
     });
-    Object.assign(this.#picture, { width: map.columns, height: map.rows });
-    this.#picture.getContext("2d")?.putImageData(pixels, 0, 0);
+    paint(this.#picture, pixels);
   }
 
   /** Colours only what has been drawn already, so that it ends at the photo's edge and spares what is transparent. */

@@ -2,26 +2,29 @@
 import { html, nothing } from "lit";
 import { clamp } from "../../../common/clamp.ts";
 import type { Photo } from "../../../engine/index.ts";
+import { paint } from "../../../ui/canvas.ts";
 import { type Steering, steered } from "../../../ui/steering.ts";
 import { type Camera, placed } from "./camera.ts";
 
 /** Its longer side, in the stage's pixels: a share of the stage's shorter side, up to a limit. */
 const shareOfStage = 0.26;
 const longestSide = 150;
-/** A photo that is nearly all in view needs none. */
+/** The navigator shows once the photo is this many times as large as the stage. */
 const leastOverflow = 1.1;
+
+type DragActions = { move(): void; end(): void };
 
 export class Navigator {
   readonly #photo: Photo;
   readonly #camera: Camera;
-  readonly #moved: (isFinal: boolean) => void;
+  readonly #onDrag: DragActions;
   readonly #picture = document.createElement("canvas");
-  #drawn?: Promise<void>;
+  #isPrepared = false;
 
-  constructor(photo: Photo, camera: Camera, moved: (isFinal: boolean) => void) {
+  constructor(photo: Photo, camera: Camera, onDrag: DragActions) {
     this.#photo = photo;
     this.#camera = camera;
-    this.#moved = moved;
+    this.#onDrag = onDrag;
   }
 
   get #isNeeded(): boolean {
@@ -30,23 +33,21 @@ export class Navigator {
 
   /** Draws its picture, the first time that it is needed. */
   async prepare(): Promise<void> {
-    if (this.#drawn || !this.#isNeeded) return;
+    if (this.#isPrepared || !this.#isNeeded) return;
+    this.#isPrepared = true;
     const { photo } = this.#camera;
     const scale = (longestSide * devicePixelRatio) / Math.max(photo.width, photo.height);
     const size = { width: Math.ceil(photo.width * scale), height: Math.ceil(photo.height * scale) };
-    this.#drawn = this.#photo.render("before", { x: 0, y: 0, scale, ...size }).then((pixels) => {
-      Object.assign(this.#picture, size).getContext("2d")?.putImageData(pixels, 0, 0);
-    });
-    return this.#drawn;
+    paint(this.#picture, await this.#photo.render("before", { x: 0, y: 0, scale, ...size }));
   }
 
   readonly #steering: Steering = {
     onDrag: ({ x, y }) => {
       const { photo, pose } = this.#camera;
       this.#camera.aim = { x: photo.width * x, y: photo.height * y, zoom: pose.zoom };
-      this.#moved(false);
+      this.#onDrag.move();
     },
-    onRelease: () => this.#moved(true),
+    onRelease: () => this.#onDrag.end(),
   };
 
   render() {

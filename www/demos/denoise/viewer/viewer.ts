@@ -11,7 +11,7 @@ import { renderDivider } from "./divider.ts";
 import { followGestures } from "./gestures.ts";
 import { HeatMap } from "./heat-map.ts";
 import { Navigator } from "./navigator.ts";
-import { Picture } from "./picture.ts";
+import { Rendering } from "./rendering.ts";
 import { renderTools } from "./tools.ts";
 import { drawVeil } from "./veil.ts";
 import styles from "./viewer.css?inline";
@@ -21,15 +21,16 @@ const labels = { after: "After", removed: "Removed", noise: "Noise" };
 const brushOverscroll = 170;
 /** How far an arrow key pans, in the stage's pixels. */
 const panStep = { plain: 80, withShift: 320 };
-/** How many pixels of scrolling double the zoom, and how many a wheel that counts in lines gives for each. */
+/** How many pixels of scrolling double the zoom. */
 const scrollToDouble = { wheel: 300, pinch: 70 };
+/** For a wheel that counts in lines. */
 const pixelsPerLine = 30;
 
 /**
  * Sends "pose" after a pan or zoom, "split" as the divider moves, "measure" with a chosen box or null,
  * and "lost" if the photo stops answering.
  */
-export class Viewer extends LitElement {
+class Viewer extends LitElement {
   static override styles = [theme, unsafeCSS(styles)];
   static override properties = {
     photo: { attribute: false },
@@ -69,6 +70,7 @@ export class Viewer extends LitElement {
   declare brush?: BrushState;
   /** An area to outline. */
   declare box?: Rect;
+  /** Whether a press or a key is being held to show the original. */
   declare held: boolean;
 
   readonly #camera = new Camera();
@@ -79,8 +81,8 @@ export class Viewer extends LitElement {
     chosen: (box) => this.#send("measure", box),
   });
   readonly #painter = new Brush(this.#camera, this);
-  #before!: Picture;
-  #after!: Picture;
+  #before!: Rendering;
+  #after!: Rendering;
   #navigator!: Navigator;
   #heatMap?: HeatMap;
 
@@ -99,11 +101,9 @@ export class Viewer extends LitElement {
     if (this.hasUpdated) return;
     const { photo } = this;
     this.#camera.photo = { width: photo.info.displayWidth, height: photo.info.displayHeight };
-    this.#before = new Picture(photo, this.#redraw, this.#lose);
-    this.#after = new Picture(photo, this.#redraw, this.#lose);
-    this.#navigator = new Navigator(photo, this.#camera, (isFinal) =>
-      isFinal ? this.#moved() : this.#redraw(),
-    );
+    this.#before = new Rendering(photo, this.#redraw, this.#lose);
+    this.#after = new Rendering(photo, this.#redraw, this.#lose);
+    this.#navigator = new Navigator(photo, this.#camera, { move: this.#redraw, end: () => this.#moved() });
     photo.addEventListener("change", (event) => {
       if (photo.isInView((event as CustomEvent).detail)) this.#after.refresh();
     });
@@ -219,8 +219,8 @@ export class Viewer extends LitElement {
   }
 
   readonly #onArrow = ({ x, y }: Point, withShift: boolean) => {
-    const stride = panStep[withShift ? "withShift" : "plain"];
-    this.#camera.pan({ x: -x * stride, y: -y * stride });
+    const step = withShift ? panStep.withShift : panStep.plain;
+    this.#camera.pan({ x: -x * step, y: -y * step });
     this.#moved();
   };
 
@@ -295,12 +295,7 @@ export class Viewer extends LitElement {
       return html`${this.#painter.render(this.brush, isWaiting)}<span class="tag alone">${label}</span>`;
     }
     return html`${this.box && html`<div class="box" .style=${placed(camera.onStage(this.box))}></div>`}
-    ${renderDivider({
-      camera,
-      split: this.split,
-      label,
-      onMove: (split) => this.#send("split", split),
-    })}
+    ${renderDivider({ camera, split: this.split, label, onMove: (split) => this.#send("split", split) })}
     ${this.layer === "noise" ? this.#heatMap?.renderLegend() : nothing}`;
   }
 }

@@ -3,9 +3,9 @@ import type { Entry } from "./entry.ts";
 import { noticesOf } from "./notices.ts";
 import type { Queue } from "./queue.ts";
 
-export class News {
+export class AutoScroll {
   readonly #queue: Queue;
-  readonly #told = new Set<string>();
+  readonly #seenNotices = new Set<string>();
   #selected?: Entry;
   #wasSaving = false;
 
@@ -16,13 +16,13 @@ export class News {
   /** Call it after each rendering of `root`. */
   reveal(root: ParentNode, hasClosedMore: boolean): void {
     const { selected } = this.#queue;
-    const untold = noticesOf(this.#queue).filter((notice) => !this.#told.has(notice));
+    const newNotices = noticesOf(this.#queue).filter((notice) => !this.#seenNotices.has(notice));
     const isSaving = Boolean(selected?.wanted);
-    // A phone's dock begins with the notices and the status, while Format and Save stay below it.
-    if (untold.length > 0 || (isSaving && !this.#wasSaving) || hasClosedMore)
+    // On a phone, Format and Save are always in sight, but the notices and the status that they cause may have scrolled away.
+    if (newNotices.length > 0 || (isSaving && !this.#wasSaving) || hasClosedMore)
       root.querySelector(".scroller")?.scrollTo(0, 0);
     if (selected !== this.#selected) showRow(root.querySelector(".side li:has([aria-current=true])"));
-    for (const notice of untold) this.#told.add(notice);
+    for (const notice of newNotices) this.#seenNotices.add(notice);
     this.#selected = selected;
     this.#wasSaving = isSaving;
   }

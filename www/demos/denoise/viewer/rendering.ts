@@ -1,15 +1,17 @@
 /** The latest rendering of one layer of a photo. It is drawn shifted and scaled until the next one arrives. */
 import type { Layer, Photo, Rect, View } from "../../../engine/index.ts";
 
-/** Tiles refresh the picture at most this often, in milliseconds, and never take over a quarter of the worker's time. */
+/** Finished tiles refresh the rendering at most this often, in milliseconds. */
 const leastPause = 90;
+/** The pause is also this many times as long as a rendering took, so that they take at most a quarter of the worker's time. */
 const pausePerRender = 4;
 
-export class Picture {
+export class Rendering {
   readonly #photo: Photo;
   readonly #arrived: () => void;
   readonly #failed: (error: unknown) => void;
   #latest?: { bitmap: ImageBitmap; view: View; untouched: Rect[]; unfinished: Rect[] };
+  /** The pixels of the last rendering, whose memory the next one reuses. */
   #spare?: ImageData;
   #wanted?: { layer: Layer; view: View };
   #outdated = false;
@@ -44,13 +46,11 @@ export class Picture {
 
   /** Says that the layer's pixels have changed. */
   refresh(): void {
-    this.#timer ??= window.setTimeout(
-      () => {
-        this.#timer = undefined;
-        this.#render();
-      },
-      this.#renderedAt + this.#pause - performance.now(),
-    );
+    const delay = this.#renderedAt + this.#pause - performance.now();
+    this.#timer ??= window.setTimeout(() => {
+      this.#timer = undefined;
+      this.#render();
+    }, delay);
   }
 
   /** Draws on a canvas that covers `visible`, a rectangle of the photo. */
@@ -59,7 +59,8 @@ export class Picture {
     const { bitmap, view } = this.#latest;
     const scale = context.canvas.width / visible.width;
     const size = scale / view.scale;
-    const [left, top] = [(view.x - visible.x) * scale, (view.y - visible.y) * scale];
+    const left = (view.x - visible.x) * scale;
+    const top = (view.y - visible.y) * scale;
     // From 200% up, smoothing would blur away the very noise that is being judged.
     context.imageSmoothingEnabled = size < 1.99;
     context.drawImage(bitmap, left, top, bitmap.width * size, bitmap.height * size);
