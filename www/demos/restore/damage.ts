@@ -48,7 +48,7 @@ export function textMask(side: number, words: string): Uint8Array {
   return new Uint8Array(side * side).map((_, pixel) => Number(data[4 * pixel + 3] > 127));
 }
 
-/** The light of a point that moved along the stroke at a steady pace, about the middle of its extent. */
+/** The blur kernel of a camera that moves along the stroke at a steady pace, centred on the stroke's bounding box. */
 export function shakeKernel(stroke: Stroke): Kernel {
   // An odd side, with a border for the light that is shared between neighbouring pixels.
   const side = padSide / shakeZoom + 3;

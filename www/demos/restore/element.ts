@@ -14,7 +14,7 @@ import { GuessesView } from "./views/guesses.ts";
 const views = { erase: EraseView, blur: BlurView, guesses: GuessesView };
 const drawings = ["strokes", "shake", "hole"] as const;
 
-export class RestoreFigure extends TeachingFigure<typeof fields> {
+class RestoreFigure extends TeachingFigure<typeof fields> {
   static override fields = fields;
   static override views = views;
   static override controls = { ...teachingControls, prior: "Choice of prior", damage: "Kind of damage" };
@@ -24,7 +24,7 @@ export class RestoreFigure extends TeachingFigure<typeof fields> {
 
   protected readonly views = createViews(views, this as RestoreHost);
 
-  /** The longest drawings, as many as must go for the rest to fit in a link. */
+  /** The drawings that a link must leave out for lack of room, which are the longest. */
   get #tooLong(): string[] {
     const { state } = this;
     const names = [...drawings].sort((one, other) => state[one].length - state[other].length);

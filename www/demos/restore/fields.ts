@@ -6,6 +6,8 @@ import { type TeachingHost, teachingFields } from "../shared/host.ts";
 import { strokesField } from "./strokes.ts";
 
 export const longestWords = 60;
+export const mostMissing = 98;
+export const brushWidths = { min: 2, max: 48 };
 
 const words: Field<string> = {
   initial: "What was under these words?",
@@ -23,13 +25,13 @@ export const fields = {
   /** Which of the next three says what is erased. */
   damage: choice(["pixels", "brush", "text"], "pixels"),
   /** The percentage of the pixels to throw away. */
-  missing: integer(0, 98, 80),
+  missing: integer(0, mostMissing, 80),
   strokes: strokesField(
     "6-22.70-60.34-104.52-150.28-196.60-236.40_6-30.150-70.176-112.148-160.170-204.132-238.150_6-48.240-84.204-130.232-178.198-224.228_6-178.84-168.120-128.124",
   ),
   text: words,
   /** The width of the next stroke. */
-  brush: integer(2, 48, 8),
+  brush: integer(brushWidths.min, brushWidths.max, 8),
   /** The path of the camera. Only its last stroke counts. */
   shake: strokesField("6-70.176-78.132-104.100-140.94-160.116-150.146-124.150-116.124-146.84-190.70"),
   /** What is hidden from the guesses. */

@@ -1,12 +1,12 @@
 /** <patchprior-sketch>: a square picture to draw strokes on, by pointer or by keyboard. */
 import { css, html, LitElement, nothing, svg } from "lit";
 import { clamp } from "../../../common/clamp.ts";
-import { painted } from "../../../ui/patch-grid.ts";
+import { painted } from "../../../ui/canvas.ts";
 import { type Steering, steered } from "../../../ui/steering.ts";
 import { type Point, padSide, type Stroke } from "../strokes.ts";
 
-/** A stroke that `extends` the last one takes its place. */
-export type Drawn = { stroke: Stroke; extends: boolean };
+/** With `extendsLast`, the stroke replaces the last one, since the keys have drawn that one further. */
+export type Drawn = { stroke: Stroke; extendsLast: boolean };
 
 type Sketch = { label: string; image: ImageData; width: number; ink: string; onDraw: (drawn: Drawn) => void };
 
@@ -96,8 +96,8 @@ class SketchPad extends LitElement {
     },
   };
 
-  #send(points: readonly Point[], isExtension: boolean) {
-    const detail: Drawn = { stroke: { width: this.width, points }, extends: isExtension };
+  #send(points: readonly Point[], extendsLast: boolean) {
+    const detail: Drawn = { stroke: { width: this.width, points }, extendsLast };
     this.dispatchEvent(new CustomEvent("draw", { detail }));
   }
 }

@@ -1,21 +1,22 @@
 /** A camera shake that the reader draws, and the picture with it undone. */
 import { html } from "lit";
 import { addBlur, addNoise } from "../../../engine/index.ts";
+import { greyImage, photoImage } from "../../../ui/canvas.ts";
 import { picture } from "../../../ui/panels.ts";
-import { greyImage, photoImage } from "../../../ui/patch-grid.ts";
 import type { Work } from "../../../ui/view/task.ts";
 import { cut } from "../../shared/square.ts";
 import { brushMask, shakeKernel, shakeZoom } from "../damage.ts";
-import { type Answer, answerPanel, whole, widest } from "../panels/pictures.ts";
+import { type Answer, answerPanel, imageCanvas, widest } from "../panels/pictures.ts";
 import { type Drawn, sketch } from "../panels/sketch.ts";
 import { padSide, readStrokes, type Stroke, writeStrokes } from "../strokes.ts";
-import { RestoreView, splitting } from "./restore-view.ts";
+import { RestoreView, splittingCaption } from "./restore-view.ts";
 
 const labels = { blurred: "The blurred photo", restored: "Brought back", shake: "The shake" };
 
 /** The camera's noise, in grey levels. Without any, undoing a blur would need no prior. */
 const sigma = 2;
 const penWidth = 6;
+const whiteOnDarkGrey = [-0.1, 1] as const;
 const noShake: Stroke = { width: penWidth, points: [[padSide / 2, padSide / 2]] };
 
 export class BlurView extends RestoreView<typeof labels> {
@@ -33,21 +34,16 @@ export class BlurView extends RestoreView<typeof labels> {
       // Light from outside the square is blurred into it, as it would be in a camera.
       const smeared = cut(await addBlur(photo, blur), square);
       const blurred = { ...smeared, data: await addNoise(smeared.data, sigma, seed) };
-      const trail = Float32Array.from(brushMask(padSide, [{ ...path, width: penWidth }]));
-      return {
-        clean,
-        blur,
-        blurred,
-        image: photoImage(blurred),
-        trail: greyImage(trail, padSide, [-0.1, 1]),
-      };
+      const mask = brushMask(padSide, [{ ...path, width: penWidth }]);
+      const trail = greyImage(Float32Array.from(mask), padSide, whiteOnDarkGrey);
+      return { clean, blur, blurred, image: photoImage(blurred), trail };
     },
   );
 
   readonly #answer = this.task(
     () => ({ damaged: this.#blurred.value, prior: this.host.state.prior }),
     ({ damaged: { blurred, clean, blur }, prior }, work: Work<Answer>) =>
-      this.watch(blurred, clean, { blur, sigma, prior }, work),
+      this.restoreInPasses(blurred, clean, { blur, sigma, prior }, work),
   );
 
   override controls() {
@@ -59,7 +55,8 @@ export class BlurView extends RestoreView<typeof labels> {
     const { latest: answer } = this.#answer;
     return {
       blurred:
-        damaged && picture({ title: "Blurred", body: whole("The blurred picture", damaged.image), widest }),
+        damaged &&
+        picture({ title: "Blurred", body: imageCanvas("The blurred picture", damaged.image), widest }),
       restored: answer && answerPanel(answer),
       shake: damaged && this.#shakePanel(damaged.trail),
     };
@@ -77,6 +74,6 @@ export class BlurView extends RestoreView<typeof labels> {
   }
 
   override caption() {
-    return `The blurred photo also has noise of ${sigma} grey levels. ${this.method(splitting)}`;
+    return `The blurred photo also has noise of ${sigma} grey levels. ${this.methodCaption(splittingCaption)}`;
   }
 }

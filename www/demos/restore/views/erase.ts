@@ -4,19 +4,18 @@ import { live } from "lit/directives/live.js";
 import { segmented, slider } from "../../../ui/controls.ts";
 import type { Work } from "../../../ui/view/task.ts";
 import { brushMask, scatteredMask, textMask } from "../damage.ts";
-import { fields, longestWords } from "../fields.ts";
+import { brushWidths, fields, longestWords, mostMissing } from "../fields.ts";
 import {
   type Answer,
   answerPanel,
+  damagedPanel,
+  type Erased,
   emptyPanel,
-  hiddenInk,
-  leftPanel,
-  maskedImage,
-  whole,
+  erase,
+  imageCanvas,
 } from "../panels/pictures.ts";
-import { sketch } from "../panels/sketch.ts";
 import { readStrokes } from "../strokes.ts";
-import { RestoreView, splitting } from "./restore-view.ts";
+import { RestoreView, splittingCaption } from "./restore-view.ts";
 
 const labels = { damaged: "What is left", restored: "Brought back", original: "The original" };
 
@@ -44,14 +43,14 @@ export class EraseView extends RestoreView<typeof labels> {
         brush: () => brushMask(clean.width, readStrokes(strokes)),
         text: () => textMask(clean.width, text),
       }[damage]();
-      return { clean, hidden, image: maskedImage(clean, hidden) };
+      return erase(clean, hidden);
     },
   );
 
   readonly #answer = this.task(
     () => ({ damaged: this.#damaged.value, prior: this.host.state.prior }),
     async ({ damaged: { clean, hidden }, prior }, work: Work<Answer | null>) =>
-      hidden.includes(0) ? this.watch(clean, clean, { hidden, sigma: 0, prior }, work) : null,
+      hidden.includes(0) ? this.restoreInPasses(clean, clean, { hidden, sigma: 0, prior }, work) : null,
   );
 
   protected override get isRandom(): boolean {
@@ -75,24 +74,15 @@ export class EraseView extends RestoreView<typeof labels> {
     const { damage, missing, brush, text } = host.state;
     if (damage === "pixels") {
       const format = (share: number) => `${share}%`;
-      return slider({
-        label: "Thrown away",
-        value: missing,
-        min: 0,
-        max: 98,
-        format,
-        onInput: (missing) => host.set({ missing }),
-      });
+      const onInput = (missing: number) => host.set({ missing });
+      return slider({ label: "Thrown away", value: missing, min: 0, max: mostMissing, format, onInput });
     }
     if (damage === "brush") {
-      const width = slider({
-        label: "Width",
-        value: brush,
-        min: 2,
-        max: 48,
-        onInput: (brush) => host.set({ brush }),
-      });
-      return [width, this.strokeButtons("strokes")];
+      const onInput = (brush: number) => host.set({ brush });
+      return [
+        slider({ label: "Width", value: brush, ...brushWidths, onInput }),
+        this.strokeButtons("strokes"),
+      ];
     }
     const type = (event: Event) => host.set({ text: (event.target as HTMLInputElement).value });
     return html`<label class="field words"><span class="label">Words</span>
@@ -104,26 +94,19 @@ export class EraseView extends RestoreView<typeof labels> {
     const { latest: damaged } = this.#damaged;
     const { latest: answer } = this.#answer;
     return {
-      damaged: damaged && this.#damagedPanel(damaged.image, damaged.hidden),
+      damaged: damaged && this.#damagedPanel(damaged),
       restored: answer === null ? emptyPanel(labels.restored) : answer && answerPanel(answer),
       original: this.originalPanel(),
     };
   }
 
-  #damagedPanel(image: ImageData, hidden: Uint8Array) {
+  #damagedPanel(damaged: Erased) {
     const { damage, brush: width } = this.host.state;
-    if (damage !== "brush") return leftPanel(whole("The damaged picture", image), hidden);
-    const pad = sketch({
-      label: "Erase",
-      image,
-      width,
-      ink: hiddenInk,
-      onDraw: (drawn) => this.draw("strokes", drawn),
-    });
-    return leftPanel(pad, hidden, "Draw to erase more.");
+    if (damage === "brush") return this.brushPanel("strokes", { label: "Erase", width }, damaged);
+    return damagedPanel(imageCanvas("The damaged picture", damaged.image), damaged.hidden);
   }
 
   override caption() {
-    return this.method(splitting);
+    return this.methodCaption(splittingCaption);
   }
 }

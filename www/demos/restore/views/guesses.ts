@@ -1,26 +1,17 @@
 /** Several plausible answers for one hole, and where they disagree. */
 import { nothing } from "lit";
 import { type Image, restore } from "../../../engine/index.ts";
-import { photoImage } from "../../../ui/patch-grid.ts";
+import { photoImage } from "../../../ui/canvas.ts";
 import type { Work } from "../../../ui/view/task.ts";
 import { brushMask } from "../damage.ts";
-import {
-  emptyPanel,
-  guessesPanel,
-  hiddenInk,
-  leftPanel,
-  maskedImage,
-  spreadImage,
-  spreadPanel,
-} from "../panels/pictures.ts";
-import { sketch } from "../panels/sketch.ts";
+import { emptyPanel, erase, guessesPanel, spreadImage, spreadPanel } from "../panels/pictures.ts";
 import { readStrokes } from "../strokes.ts";
 import { RestoreView } from "./restore-view.ts";
 
 const labels = { hole: "What is left", guesses: "Four guesses", spread: "Where they differ" };
 
 const count = 4;
-const brushWidth = 44;
+const brush = { label: "Make a hole", width: 44 };
 
 type Guesses = { images: ImageData[]; spread?: ImageData; areExact: boolean };
 
@@ -35,10 +26,7 @@ export class GuessesView extends RestoreView<typeof labels> {
 
   readonly #damaged = this.task(
     () => ({ scene: this.scene.value, hole: this.host.state.hole }),
-    async ({ scene: { clean }, hole }) => {
-      const hidden = brushMask(clean.width, readStrokes(hole));
-      return { clean, hidden, image: maskedImage(clean, hidden) };
-    },
+    async ({ scene: { clean }, hole }) => erase(clean, brushMask(clean.width, readStrokes(hole))),
   );
 
   readonly #guesses = this.task(
@@ -70,16 +58,8 @@ export class GuessesView extends RestoreView<typeof labels> {
   panels() {
     const { latest: damaged } = this.#damaged;
     const { latest: guesses } = this.#guesses;
-    const pad = (image: ImageData) =>
-      sketch({
-        label: "Make a hole",
-        image,
-        width: brushWidth,
-        ink: hiddenInk,
-        onDraw: (drawn) => this.draw("hole", drawn),
-      });
     return {
-      hole: damaged && leftPanel(pad(damaged.image), damaged.hidden, "Draw to erase more."),
+      hole: damaged && this.brushPanel("hole", brush, damaged),
       guesses:
         guesses === null
           ? emptyPanel(labels.guesses)
@@ -89,7 +69,7 @@ export class GuessesView extends RestoreView<typeof labels> {
   }
 
   override caption() {
-    return this.method(`The mixture knows only small patches, not faces or objects. Its guesses start as random clouds, and are given noise
+    return this.methodCaption(`The mixture knows only small patches, not faces or objects. Its guesses start as random clouds, and are given noise
       and denoised again and again, which only approximates drawing from it. The map shows their standard deviation, which understates the error in large holes.`);
   }
 }

@@ -1,19 +1,26 @@
 /** What the views share: a square of the photo, the choice of prior, and restoring at a pace that can be watched. */
 import { html, nothing } from "lit";
 import { type Image, psnr, type RestoreOptions, type RestorePrior, restore } from "../../../engine/index.ts";
+import { photoImage } from "../../../ui/canvas.ts";
 import { button, segmented } from "../../../ui/controls.ts";
 import { demoAddress } from "../../../ui/figure/site.ts";
 import { picture } from "../../../ui/panels.ts";
-import { photoImage } from "../../../ui/patch-grid.ts";
 import type { Work } from "../../../ui/view/task.ts";
 import { type Panels, View } from "../../../ui/view/view.ts";
 import { photoChoice, resampleButton } from "../../shared/controls.ts";
 import { photoTask } from "../../shared/host.ts";
 import { spotPicker } from "../../shared/panels/spot-picker.ts";
-import { cut, squareAt } from "../../shared/square.ts";
+import { cut, type Spot, squareAt } from "../../shared/square.ts";
 import type { RestoreHost } from "../fields.ts";
-import { type Answer, whole, widest } from "../panels/pictures.ts";
-import type { Drawn } from "../panels/sketch.ts";
+import {
+  type Answer,
+  damagedPanel,
+  type Erased,
+  hiddenInk,
+  imageCanvas,
+  widest,
+} from "../panels/pictures.ts";
+import { type Drawn, sketch } from "../panels/sketch.ts";
 import { padSide, readStrokes, writeStrokes } from "../strokes.ts";
 
 const priors: Record<RestorePrior, { name: string; knows: string }> = {
@@ -34,16 +41,19 @@ const priors: Record<RestorePrior, { name: string; knows: string }> = {
 /** The least time from one pass to the next, in milliseconds. */
 const passTime = 50;
 
+type StrokesField = "strokes" | "hole";
+
 export abstract class RestoreView<Labels> extends View<RestoreHost, Labels> {
   readonly #photo = photoTask(this);
   /** What Clear removed, for Undo to bring back. */
   readonly #cleared: string[] = [];
 
-  readonly #whole = this.task(
+  readonly #photoImage = this.task(
     () => ({ photo: this.#photo.value }),
     async ({ photo }) => photoImage(photo),
   );
 
+  /** The square that is damaged. Its place is given as separate numbers, since a task compares its inputs with `===`. */
   protected readonly scene = this.task(
     () => {
       const photo = this.#photo.value;
@@ -58,7 +68,7 @@ export abstract class RestoreView<Labels> extends View<RestoreHost, Labels> {
   );
 
   /** Restores `damaged` with the chosen prior, reports each pass, and scores the last against `clean`. */
-  protected async watch(
+  protected async restoreInPasses(
     damaged: Image,
     clean: Image,
     options: RestoreOptions,
@@ -84,13 +94,20 @@ export abstract class RestoreView<Labels> extends View<RestoreHost, Labels> {
     return { image: photoImage(restored), pass, psnr: score };
   }
 
-  /** Adds a stroke to the field of this name. */
-  protected draw(field: "strokes" | "hole", { stroke, extends: isExtension }: Drawn): void {
-    const earlier = readStrokes(this.host.state[field]).slice(0, isExtension ? -1 : undefined);
-    this.host.set({ [field]: writeStrokes([...earlier, stroke]) });
+  /** The damaged picture with a brush over it, whose strokes are added to `field`. */
+  protected brushPanel(
+    field: StrokesField,
+    brush: { label: string; width: number },
+    { image, hidden }: Erased,
+  ) {
+    const onDraw = ({ stroke, extendsLast }: Drawn) => {
+      const earlier = readStrokes(this.host.state[field]).slice(0, extendsLast ? -1 : undefined);
+      this.host.set({ [field]: writeStrokes([...earlier, stroke]) });
+    };
+    return damagedPanel(sketch({ ...brush, image, ink: hiddenInk, onDraw }), hidden, "Draw to erase more.");
   }
 
-  protected strokeButtons(field: "strokes" | "hole") {
+  protected strokeButtons(field: StrokesField) {
     const text = this.host.state[field];
     const undo = () => {
       const before = text ? writeStrokes(readStrokes(text).slice(0, -1)) : this.#cleared.pop();
@@ -127,18 +144,13 @@ export abstract class RestoreView<Labels> extends View<RestoreHost, Labels> {
   /** The undamaged square. For the reader's own photo it shows the whole photo, on which the square can be moved. */
   protected originalPanel() {
     const { latest: scene } = this.scene;
-    const image = this.#whole.latest;
+    const image = this.#photoImage.latest;
     if (!scene || !image) return undefined;
     if (!this.host.ownPhoto)
-      return picture({ title: "The original", body: whole("The original", scene.image), widest });
-    const onChoose = (spot: { x: number; y: number }) => this.host.pointAt(spot);
-    const body = spotPicker({
-      label: "The square to restore",
-      image,
-      square: scene.square,
-      stride: 8,
-      onChoose,
-    });
+      return picture({ title: "The original", body: imageCanvas("The original", scene.image), widest });
+    const { square } = scene;
+    const onChoose = (spot: Spot) => this.host.pointAt(spot);
+    const body = spotPicker({ label: "The square to restore", image, square, stride: 8, onChoose });
     return picture({ title: "Your photo", body, caption: "Click to move the square.", widest });
   }
 
@@ -162,12 +174,12 @@ export abstract class RestoreView<Labels> extends View<RestoreHost, Labels> {
   }
 
   /** The caption: how the chosen prior's answer is found, and the photo's credit. `ofMixture` describes the mixture's method. */
-  protected method(ofMixture: string): string {
+  protected methodCaption(ofMixture: string): string {
     const credit = this.#photo.latest?.credit ?? "";
     const exact = "This prior is one Gaussian over the whole picture, so its answer is worked out exactly.";
     return `${this.host.state.prior === "mixture" ? ofMixture : exact} ${credit}`;
   }
 }
 
-export const splitting = `Each pass denoises the picture with the mixture, then makes it agree with what was seen. This departs
+export const splittingCaption = `Each pass denoises the picture with the mixture, then makes it agree with what was seen. This departs
   from Zoran and Weiss’s method by also carrying what one pass removed into the next.`;
