@@ -1,9 +1,9 @@
-/** Brings an article to life, on the site or in the offline edition. */
+/** Connects an article's cues, slides and strips to their figures, on the site or in the offline edition. */
 import { connectCues } from "./cues.ts";
 import { connectSlides } from "./slides.ts";
 
 export function connectArticle(article: HTMLElement): void {
-  // A chapter that has moved to another article leaves a link with its name behind.
+  // An address may name a chapter that is now in another article. A link with that chapter's id says where it is.
   const moved = article.querySelector<HTMLAnchorElement>(
     `a.moved[id="${CSS.escape(location.hash.slice(1))}"]`,
   );

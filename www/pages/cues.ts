@@ -1,5 +1,5 @@
 /**
- * Prose that drives figures, through nothing but their public interface. A cue works the figure of its own section:
+ * Prose that drives figures, through nothing but their public interface. A cue changes the figure of its own section:
  * `data-set` has attributes to set, written as a query string, and `data-call` names a method to call.
  */
 import { keepInView, reveal } from "./stage.ts";
@@ -14,13 +14,13 @@ export function connectCues(article: Element): void {
       cue.setAttribute("aria-controls", figure.id);
       cue.addEventListener("click", () => {
         reveal(stage.parentElement as Element, cue);
-        obey(figure, cue.dataset);
+        applyCue(figure, cue.dataset);
       });
     }
   }
 }
 
-async function obey(figure: HTMLElement, { set, call }: DOMStringMap): Promise<void> {
+async function applyCue(figure: HTMLElement, { set, call }: DOMStringMap): Promise<void> {
   for (const [name, value] of new URLSearchParams(set)) figure.setAttribute(name, value);
   if (!call) return;
   await customElements.whenDefined(figure.localName);

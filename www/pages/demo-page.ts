@@ -21,9 +21,7 @@ export async function showDemo(demo: string): Promise<void> {
   let timer: number | undefined;
   figure?.addEventListener("patchprior-change", () => {
     clearTimeout(timer);
-    timer = window.setTimeout(
-      () => history.replaceState(null, "", demoAddress(demo, figure.parameters)),
-      settlingTime,
-    );
+    const rewrite = () => history.replaceState(null, "", demoAddress(demo, figure.parameters));
+    timer = window.setTimeout(rewrite, settlingTime);
   });
 }

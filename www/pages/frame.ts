@@ -8,13 +8,14 @@ const root = document.documentElement;
 const main = document.querySelector("main") as HTMLElement;
 const unfold = document.querySelector("#unfold") as HTMLElement;
 
+/** Whether the figure should fit itself into the frame. "Show everything" turns this off. */
 let fits = ["", "true"].includes(new URLSearchParams(location.search).get("fit") ?? "false");
 let figure: Figure | undefined;
 let reportedHeight = 0;
 /** The view and the size of the window for which the figure was last found too tall to show whole. */
 let tooTallFor: string | undefined;
 
-/** Tells the host the height that the figure would like, and makes do with the one that it has. */
+/** Tells the host page what height the figure needs, and fits the figure into the height that the frame has. */
 function arrange(): void {
   root.classList.remove("fitted");
   unfold.hidden = true;

@@ -4,9 +4,7 @@ export function keepOffline(demo?: string): void {
   // A page that is not secure has none, and a sandboxed one throws; both simply stay online.
   const install = async () => navigator.serviceWorker.register("service-worker.js");
   const tryToInstall = () => install().catch(() => {});
-  if (!demo) tryToInstall();
-  else
-    document.addEventListener(demo === "denoise" ? "patchprior-done" : "patchprior-ready", tryToInstall, {
-      once: true,
-    });
+  const firstResult = demo === "denoise" ? "patchprior-done" : "patchprior-ready";
+  if (demo) document.addEventListener(firstResult, tryToInstall, { once: true });
+  else tryToInstall();
 }

@@ -33,11 +33,11 @@ export function connectSlides(article: Element): void {
         <button type="button" ?disabled=${!links[index + 1]} @click=${moveBy(1)}>Next</button>`,
       bar,
     );
-    // A figure that is still on its way arrives in a screen that has gone.
-    const own = document.createElement("div");
-    screen.replaceWith(own);
-    screen = own;
-    const figure = await openLinkedFigure(linkedDemo(address), own, { standalone: true, address });
+    // Each slide has a container of its own, so that a figure that arrives after its slide was left is never shown.
+    const previous = screen;
+    screen = document.createElement("div");
+    previous.replaceWith(screen);
+    const figure = await openLinkedFigure(linkedDemo(address), screen, { standalone: true, address });
     figure?.addEventListener("patchprior-change", () => figure.presenting || dialog.close());
     await figure?.updateComplete;
     if (!keepsFocus || !bar.querySelector("button:focus:enabled"))
