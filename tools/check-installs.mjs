@@ -10,7 +10,7 @@ import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { chromium } from "@playwright/test";
-import { build, createServer } from "vite";
+import * as currentVite from "vite";
 import { noisyScene } from "../tests/api/images.mjs";
 import { encodePng } from "../tests/api/png.mjs";
 import { chromiumPath } from "./browsers.mjs";
@@ -82,11 +82,15 @@ async function checkPackage(folder, source) {
   runIn(folder, join(root, "node_modules/.bin/tsc"), ...strict, "main.ts");
 
   const config = { root: folder, configFile: false, logLevel: "warn" };
-  await build(config);
+  await currentVite.build(config);
   const built = await serve({ folder: join(folder, "dist") });
   await checkInBrowser(built.url).finally(built.close);
-  const development = await (await createServer(config)).listen();
-  await checkInBrowser(development.resolvedUrls.local[0]).finally(() => development.close());
+  await checkDevelopmentServer(currentVite, config, checkInBrowser);
+}
+
+async function checkDevelopmentServer(vite, config, check) {
+  const server = await (await vite.createServer(config)).listen();
+  await check(server.resolvedUrls.local[0]).finally(() => server.close());
 }
 
 /** The line that the page at `url` prints: "size" and a number, or "error" and a message. */
@@ -109,17 +113,15 @@ async function checkInBrowser(url) {
   assertCleaned(Number(report.split(" ")[1]));
 }
 
-/** Its development server moves the package away from its files, and its build must take only the denoiser's. */
-async function checkOlderVite(folder, version) {
-  install(folder, denoiserApp, packInto(folder), `vite@${version}`);
+/** Vite 7's development server moves the package away from its assets. Its build must take only the denoiser's. */
+async function checkVite7(folder) {
+  install(folder, denoiserApp, packInto(folder), "vite@7");
   const vite = await import(pathToFileURL(join(folder, "node_modules/vite/dist/node/index.js")));
   const config = { root: folder, configFile: false, logLevel: "error", build: { target: "es2022" } };
-  const develop = async (settings, check) => {
-    const server = await (await vite.createServer({ ...config, ...settings })).listen();
-    await check(server.resolvedUrls.local[0]).finally(() => server.close());
-  };
-  await develop({}, async (url) => assert.match(await reportOf(url), /optimizeDeps: { exclude/));
-  await develop({ optimizeDeps: { exclude: ["patchprior"] } }, checkInBrowser);
+  const explainsTheFix = async (url) => assert.match(await reportOf(url), /optimizeDeps: { exclude/);
+  await checkDevelopmentServer(vite, config, explainsTheFix);
+  const fixed = { ...config, optimizeDeps: { exclude: ["patchprior"] } };
+  await checkDevelopmentServer(vite, fixed, checkInBrowser);
 
   await vite.build(config);
   const emitted = filesIn(join(folder, "dist/assets")).join();
@@ -129,20 +131,12 @@ async function checkOlderVite(folder, version) {
 
 const checks = {
   pack: (folder) => checkPackage(folder, packInto(folder)),
-  vite7: (folder) => checkOlderVite(folder, 7),
-  // It does not follow links to files at all.
+  vite7: checkVite7,
+  // esbuild does not follow `new URL` to a file, so the assets must be copied.
   async esbuild(folder) {
     install(folder, denoiserApp, packInto(folder), "esbuild");
-    runIn(
-      folder,
-      "npx",
-      "esbuild",
-      "main.js",
-      "--bundle",
-      "--format=esm",
-      "--outdir=public",
-      "--log-level=error",
-    );
+    const flags = ["--bundle", "--format=esm", "--outdir=public", "--log-level=error"];
+    runIn(folder, "npx", "esbuild", "main.js", ...flags);
     runIn(folder, "npx", "patchprior-assets", "public/patchprior");
     writeFileSync(join(folder, "public/index.html"), denoiserApp["index.html"]);
     const { url, close } = await serve({ folder: join(folder, "public") });

@@ -1,5 +1,5 @@
 // `npm run lint`: formatting, lints and types. Takes the options of the build, whose glue tsc needs.
-//   --built   that has been done already
+//   --built   skips the build
 
 import { modules } from "./build/wasm.mjs";
 import { wasmTarget } from "./setup.mjs";

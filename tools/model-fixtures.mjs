@@ -6,7 +6,7 @@ import { writeFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
 
 const releases = { 1: "ed91a72", 2: "4911779" };
-// They span the range from faint to strong.
+// These components span the range from faint to strong.
 const componentsKept = [2, 20, 40, 127];
 
 for (const [version, commit] of Object.entries(releases)) {

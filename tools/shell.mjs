@@ -18,13 +18,13 @@ export function stop(message) {
   process.exit(1);
 }
 
-/** Runs a program in the open, and stops if it fails. */
+/** Runs a program with its output on the terminal, and stops if it fails. */
 export function run(program, ...args) {
   const { status } = spawnSync(program, args, { cwd: root, env, stdio: "inherit" });
   if (status !== 0) stop(`This command failed: ${[program, ...args].join(" ")}`);
 }
 
-/** Runs a program beside others, and resolves with whether it succeeded. */
+/** Starts a program without blocking, and resolves with whether it succeeded. */
 export async function succeeds(program, ...args) {
   const [status] = await once(spawn(program, args, { cwd: root, env, stdio: "inherit" }), "exit");
   return status === 0;

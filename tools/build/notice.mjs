@@ -12,32 +12,18 @@ const read = (file) => readFileSync(file, "utf8").trim();
 
 export async function buildNotice() {
   const ours = ["LICENSE", ...filesIn("www").filter((file) => file.endsWith("NOTICE.md"))];
-  await step(
-    "notice",
-    { inputs: [...ours, "Cargo.lock", "tools/build/notice.mjs"], outputs: [noticeFile] },
-    () => {
-      write(
-        noticeFile,
-        `${[...ours.map(read), "# Crates in the WebAssembly", ...crateLicences()].join("\n\n")}\n`,
-      );
-    },
-  );
+  const inputs = [...ours, "Cargo.lock", "tools/build/notice.mjs"];
+  await step("notice", { inputs, outputs: [noticeFile] }, () => {
+    const parts = [...ours.map(read), "# Crates in the WebAssembly", ...crateLicences()];
+    write(noticeFile, `${parts.join("\n\n")}\n`);
+  });
 }
 
 /** Each licence text once, under the crates that carry it. */
 function crateLicences() {
   const features = ["--no-default-features", "--features", "engine,heic"];
-  const tree = output(
-    "cargo",
-    "tree",
-    "--target",
-    wasmTarget,
-    "--edges",
-    "normal,no-proc-macro",
-    "--prefix",
-    "none",
-    ...features,
-  );
+  const linkedOnly = ["--target", wasmTarget, "--edges", "normal,no-proc-macro"];
+  const tree = output("cargo", "tree", "--prefix", "none", ...linkedOnly, ...features);
   const linked = new Set(tree.split("\n").map((line) => line.split(" ", 2).join(" ")));
   const { packages } = JSON.parse(
     output("cargo", "metadata", "--format-version", "1", "--filter-platform", wasmTarget, ...features),

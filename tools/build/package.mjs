@@ -58,12 +58,12 @@ function writeAssetTables() {
   const denoiser = assets.filter((file) => !isForTeaching(file));
   write("build/generated/denoiser-assets.ts", table(denoiser));
   write("build/package/assets.json", JSON.stringify({ denoiser, all: assets }));
-  // A page that holds all the codecs has no use for the basic ones too, and one copy of the denoiser must do.
+  // To stay small, the offline edition leaves out the 16x16 priors and the two modules that have a more general twin.
   const offline = assets.filter((file) => !/(-16\.safetensors|-(basic|relaxed)\.wasm)$/.test(file));
   write("build/generated/offline-assets.ts", table(offline.map(compressed)));
 }
 
-/** No server compresses the offline edition, and its wasm shrinks to a third. */
+/** The path of a gzipped copy of a wasm file, a third of its size. No server compresses the offline edition. */
 function compressed(file) {
   if (!file.endsWith(".wasm")) return file;
   const copy = `build/generated/${basename(file)}.gz`;

@@ -94,7 +94,7 @@ async function buildOfflineEdition() {
     const file = output.find(({ fileName }) => fileName.endsWith(extension));
     return file.code ?? file.source;
   });
-  // Either would change where the HTML parser thinks that the script ends.
+  // "</script" or "<!--" in the script would change where the HTML parser thinks that it ends.
   const inline = script.replace(/<(?=\/script|!--)/gi, "\\x3C");
   const html = page
     .replace(/<link rel="stylesheet"[^>]*>/, () => `<style>${styles}</style>`)
