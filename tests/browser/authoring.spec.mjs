@@ -1,15 +1,14 @@
 // What an author does with the figures: one panel in their own style, files of it, and a figure of their own.
 
 import { expect, test } from "@playwright/test";
-import { loaded, loader, manualPage, openPost, startServers, stopServers, styled } from "./blog.mjs";
+import { codeBlocks, loaded, loader, openPost, serveBlog, styled } from "./blog.mjs";
 import { chooseView } from "./menus.mjs";
 import { exported, levelsOf, openFigure, settled, teachingDemos } from "./teaching.mjs";
 
-test.beforeAll(startServers);
-test.afterAll(stopServers);
+serveBlog();
 
 test("the docs' one chart comes alone, in the page's own style", async ({ page }) => {
-  const { blocks } = manualPage("embedding");
+  const blocks = codeBlocks("embedding");
   const faults = await openPost(page, loader() + blocks("html")[2], styled(blocks("css")[0]));
   const figure = page.locator("patchprior-compare");
   await loaded(figure);
@@ -61,7 +60,7 @@ test("a chart saves as a drawing that stands alone, and a picture as a PNG of wh
 });
 
 test("the manual's own figure runs, and its posterior widens with the noise", async ({ page }) => {
-  const { blocks } = manualPage("own-figure");
+  const blocks = codeBlocks("own-figure");
   const faults = await openPost(page, blocks("html")[0].replace(/<script.*/, ""), blocks("js")[0]);
   const spreadAt = async (sigma) => {
     await page.getByRole("slider").fill(String(sigma));

@@ -1,17 +1,26 @@
 // A blog on one loopback server, which embeds figures from another.
 
 import { readFileSync } from "node:fs";
+import { test } from "@playwright/test";
 import { serve } from "../../tools/serve.mjs";
 
 export let host;
 export let blog;
 /** What the blog serves, by path: a body and its headers. */
 let posts;
+/** The snippets of docs/embedding.md. */
 export let docs;
 
-export async function startServers() {
+/** Runs both servers for the tests of the calling file. */
+export function serveBlog() {
+  test.beforeAll(startServers);
+  test.afterAll(() => Promise.all([host.close(), blog.close()]));
+}
+
+async function startServers() {
   host = await serve({
     base: "/some/path/",
+    // The manual promises that the type which a host gives to wasm files does not matter.
     intercept(request, response, next) {
       if (!request.url.endsWith(".wasm")) return next();
       response.writeHead(200, { "Content-Type": "text/plain", "Access-Control-Allow-Origin": "*" });
@@ -23,12 +32,11 @@ export async function startServers() {
       response.writeHead(posts[url] ? 200 : 204, posts[url]?.headers).end(posts[url]?.body);
     },
   });
-  const { blocks } = manualPage("embedding");
-  const [[frame, element], [followHeight, drive], [policy]] = ["html", "js", "csp"].map(blocks);
-  docs = { frame, element, followHeight, drive, policy: policy.replaceAll("\n", " ") };
+  const blocks = codeBlocks("embedding");
+  const [frame, element] = blocks("html");
+  const [followHeight, drive] = blocks("js");
+  docs = { frame, element, followHeight, drive, policy: blocks("csp")[0].replaceAll("\n", " ") };
 }
-
-export const stopServers = () => Promise.all([host.close(), blog.close()]);
 
 /** Opens a post under the documented policy and nothing more, and returns a list that collects what goes wrong. */
 export async function openPost(page, body, script = "") {
@@ -55,15 +63,14 @@ export const loaded = (figure) =>
     await element.ready;
   });
 
-/** A page of the manual, with the host's address in place of the example's. */
-export function manualPage(name) {
+/** Gives a function that lists the code blocks in one language of a page of the manual, with the host's address in them. */
+export function codeBlocks(name) {
   const text = readFileSync(`docs/${name}.md`, "utf8").replaceAll(
     "https://example.org/patchprior/",
     host.url,
   );
-  const blocks = (language) =>
+  return (language) =>
     [...text.matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, "gs"))].map(([, code]) => code);
-  return { blocks };
 }
 
 /** A script that gives a post a style sheet, which its policy would not allow inline. */

@@ -5,24 +5,26 @@ import { openPhoto } from "patchprior";
 import { noisyScene, random, scene } from "../api/images.mjs";
 import { encodePng, sixteenBit } from "../api/png.mjs";
 import {
-  button,
   canvas,
   choose,
   expected,
+  expectSaved,
   holds,
   meterTiles,
   noiseOf,
   open,
   pointOver,
+  redAt,
   roughness,
   row,
   save,
+  saveZip,
+  smallSample,
   startWith,
   status,
 } from "./denoiser.mjs";
 import { file, fur, halfNoisy, jpegWithLocation, png } from "./photos.mjs";
-
-const slider = (page, name) => page.getByRole("slider", { name, exact: true });
+import { button, drag, slider } from "./visitor.mjs";
 
 async function measured({ buffer }, measure) {
   const photo = await openPhoto(buffer);
@@ -36,14 +38,10 @@ test("the noise can be measured in a box, by mouse or keyboard, or set by hand",
   await startWith(page, photo);
   await button(page, "More").click();
   await button(page, "Measure here").click();
-  await page.mouse.move(...(await pointOver(page, size, 240, 100)));
-  await page.mouse.down();
-  await page.mouse.move(...(await pointOver(page, size, 160, 20)));
-  await page.mouse.up();
+  await drag(page, [await pointOver(page, size, 240, 100), await pointOver(page, size, 160, 20)]);
   const measure = { x: 160, y: 20, width: 80, height: 80 };
-  await expect(
-    page.getByText(`Measured in the box: ${await noiseOf(photo, { measure })} levels`),
-  ).toBeVisible();
+  const level = await noiseOf(photo, { measure });
+  await expect(page.getByText(`Measured in the box: ${level} levels`)).toBeVisible();
   expect((await save(page)).bytes).toEqual(await measured(photo, measure));
 
   await button(page, "Measure here").press("Enter");
@@ -54,9 +52,9 @@ test("the noise can be measured in a box, by mouse or keyboard, or set by hand",
   await expect(button(page, "Measure here")).toBeFocused();
 
   await slider(page, "Noise level").fill("30");
-  expect((await save(page)).bytes).toEqual(await expected(photo, { sigma: 30 }));
+  await expectSaved(page, photo, { sigma: 30 });
   await button(page, "Estimate").click();
-  expect((await save(page)).bytes).toEqual(await expected(photo));
+  await expectSaved(page, photo);
 });
 
 test("a dim 16-bit photo can be seen, and its level is shown and set on its own range", async ({ page }) => {
@@ -69,7 +67,7 @@ test("a dim 16-bit photo can be seen, and its level is shown and set on its own 
   expect(Math.abs(level - 20)).toBeLessThan(3);
   await expect(page.getByText(`Estimated: ${level} levels of 255, across the range in use`)).toBeVisible();
   await slider(page, "Noise level").fill("30");
-  expect((await save(page)).bytes).toEqual(await expected(photo, { sigma: 30 / 64 }));
+  await expectSaved(page, photo, { sigma: 30 / 64 });
 });
 
 test("a clean but coarse JPEG is not called clean", async ({ page }) => {
@@ -119,14 +117,14 @@ test("a box that cannot be measured says why, and changes nothing", async ({ pag
     await button(page, "Measure here").click();
     await page.keyboard.press("Enter");
     await expect(page.getByRole("alert")).toContainText(reason);
-    expect((await save(page)).bytes).toEqual(await expected(photo));
+    await expectSaved(page, photo);
   }
 });
 
 test("settings belong to a photo until they are applied to all, as an attribute is", async ({ page }) => {
   const [a, b] = [png("a.png"), png("b.png", { seed: 2 })];
   const zipHolds = async (forA, forB) => {
-    const { bytes } = await save(page, "Download all as zip");
+    const bytes = await saveZip(page);
     expect(holds(bytes, "a-denoised.png", await expected(a, forA))).toBe(true);
     expect(holds(bytes, "b-denoised.png", await expected(b, forB))).toBe(true);
   };
@@ -146,9 +144,12 @@ test("settings belong to a photo until they are applied to all, as an attribute 
   await zipHolds(shared, shared);
 });
 
-test("a reload does not bring back the settings of a photo that is gone", async ({ page }) => {
-  await page.goto("./?sample=coffee&grain=0.5");
+test("the picker names no types, and an own photo and its settings stay out of links", async ({ page }) => {
+  await page.goto(`${smallSample}&grain=0.5`);
+  await expect(page.locator("input[type=file]")).not.toHaveAttribute("accept");
+  await expect(button(page, "Embed")).toBeVisible();
   await open(page, png("a.png"), png("b.png"));
+  await expect(button(page, "Embed")).toBeHidden();
   await slider(page, "Strength").fill("3");
   await expect(page).not.toHaveURL(/grain/);
   await page.reload();
@@ -161,12 +162,7 @@ test("the map is brighter where the noise is, and has a legend", async ({ page }
   await button(page, "Where the noise is").click();
   await expect(page.getByRole("img", { name: /^Noise from 0/ })).toBeVisible();
   await slider(page, "Before and after divider").press("Home");
-  const red = (offset) =>
-    canvas(page).evaluate(
-      (it, x) => it.getContext("2d").getImageData(it.width / 2 + x, it.height / 2, 1, 1).data[0],
-      offset,
-    );
-  await expect.poll(async () => (await red(300)) - (await red(-300))).toBeGreaterThan(60);
+  await expect.poll(async () => (await redAt(page, 0.8)) - (await redAt(page, 0.2))).toBeGreaterThan(60);
 });
 
 test("the right side is veiled, and not called After, until it is clean", async ({ page }) => {
@@ -196,29 +192,23 @@ test("a small photo opens enlarged and clear of the handle, and a large one has 
 
   // Its red rises from 77 at the left edge to 178 at the right.
   await open(page, png("large.png", { width: 3000, height: 400, sigma: 0 }));
-  const red = (share) =>
-    canvas(page).evaluate(
-      (it, share) => it.getContext("2d").getImageData(share * it.width, it.height / 2, 1, 1).data[0],
-      share,
-    );
   await expect(navigator).toBeVisible();
   await slider(page, "Before and after divider").press("End");
   await navigator.click({ position: { x: 5, y: 5 } });
-  await expect.poll(() => red(0.01)).toBe(77);
+  await expect.poll(() => redAt(page, 0.01)).toBe(77);
   await navigator.click({ position: { x: 145, y: 5 } });
-  await expect.poll(() => red(0.99)).toBe(178);
+  await expect.poll(() => redAt(page, 0.99)).toBe(178);
 });
 
-test("a JPEG's quality can be chosen, a notice dismissed, and the picker names no types", async ({
-  page,
-}) => {
+test("choosing JPEG offers its quality, and names what it cannot keep", async ({ page }) => {
   const photo = png("logo.png", { channels: 4 });
   await startWith(page, photo);
-  await expect(page.locator("input[type=file]")).not.toHaveAttribute("accept");
   await page.getByLabel("Format").selectOption("JPEG");
+  await expect(page.locator(".notices")).toContainText(/transparen/);
   await page.getByLabel("JPEG quality").selectOption("60");
   const options = { format: "jpeg", onNotice() {} };
-  const { bytes } = await save(page);
+  const { name, bytes } = await save(page);
+  expect([name, bytes.readUInt16BE()]).toEqual(["logo-denoised.jpg", 0xffd8]);
   expect(bytes).toEqual(await expected(photo, { ...options, jpegQuality: 60 }));
   expect(bytes.length).toBeLessThan((await expected(photo, options)).length);
   await button(page, "Dismiss").click();
@@ -257,6 +247,15 @@ test.describe("on a phone", () => {
     await page.getByLabel("Format").selectOption("JPEG");
     await button(page, "More").tap();
     await expect(page.getByText("2 of 2 done")).toBeAttached();
+    const names = [
+      "Dismiss",
+      "Measure here",
+      "Apply to all",
+      "Where the noise is",
+      "Download all as zip",
+      "Save",
+    ];
+    const controls = [...names.map((name) => button(page, name)), page.getByLabel("Remove location")];
     for (const [width, height] of [
       [390, 844],
       [844, 390],
@@ -264,21 +263,10 @@ test.describe("on a phone", () => {
       [568, 320],
     ]) {
       await page.setViewportSize({ width, height });
-      await expect(page.locator(width < height ? ".upright" : ".sideways")).toBeVisible();
+      await expect(page.locator(width < height ? ".portrait" : ".landscape")).toBeVisible();
       const stage = await canvas(page).boundingBox();
       expect((stage.width * stage.height) / (width * height)).toBeGreaterThanOrEqual(0.5);
-      const controls = [
-        "Dismiss",
-        "Measure here",
-        "Apply to all",
-        "Where the noise is",
-        "Download all as zip",
-        "Save",
-      ];
-      for (const control of [
-        ...controls.map((name) => button(page, name)),
-        page.getByLabel("Remove location"),
-      ]) {
+      for (const control of controls) {
         await control.evaluate((element) => element.scrollIntoView({ block: "nearest" }));
         await expect(control).toBeInViewport({ ratio: 0.95 });
       }

@@ -4,40 +4,35 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { serve } from "../../tools/serve.mjs";
 import {
-  button,
+  arriveWith,
   choose,
   expected,
-  holdModel,
+  expectSaved,
   holds,
   meterTiles,
   open,
   roughness,
   row,
   save,
+  saveZip,
+  smallSample,
   status,
   warnsOnLeaving,
+  watchSaves,
 } from "./denoiser.mjs";
 import { file, jpegWithLocation, jpegWithMakerNote, latitude, makerNote, png } from "./photos.mjs";
+import { button, holdDownload } from "./visitor.mjs";
 
-const start = (page, site = "./") => page.goto(`${site}?sample=coffee`);
-const zip = async (page) => (await save(page, "Download all as zip")).bytes;
 const small = (name, seed) => png(name, { width: 32, height: 32, seed });
-
-function countDownloads(page) {
-  const names = [];
-  page.on("download", (download) => names.push(download.suggestedFilename()));
-  return names;
-}
 
 test("Remove location applies to every photo, stays in sight, and cleans nothing again", async ({ page }) => {
   const tiles = await meterTiles(page);
   const [home, plain] = [jpegWithLocation("home.jpg"), jpegWithMakerNote("plain.jpg")];
-  await start(page);
-  await open(page, plain, home);
+  await arriveWith(page, plain, home);
   await expect(page.getByText("2 of 2 done")).toBeVisible();
   const cleaned = await tiles.sent();
   await page.getByLabel("Remove location").check();
-  const archive = await zip(page);
+  const archive = await saveZip(page);
   expect(holds(archive, "home-denoised.jpg", await expected(home, { removeLocation: true }))).toBe(true);
   expect(archive.includes(makerNote)).toBe(false);
   expect((await expected(plain)).includes(makerNote)).toBe(true);
@@ -49,10 +44,9 @@ test("Remove location applies to every photo, stays in sight, and cleans nothing
 });
 
 test("Save waits for the choice about the location of a photo that was still opening", async ({ page }) => {
-  const release = await holdModel(page, "photo-*.wasm");
-  const downloads = countDownloads(page);
-  await start(page);
-  await open(page, jpegWithLocation("home.jpg"));
+  const release = await holdDownload(page, "photo-*.wasm");
+  const downloads = watchSaves(page);
+  await arriveWith(page, jpegWithLocation("home.jpg"));
   await button(page, "Save").click();
   release();
   await expect(page.getByRole("alert")).toContainText("home.jpg records where it was taken");
@@ -62,11 +56,10 @@ test("Save waits for the choice about the location of a photo that was still ope
 });
 
 test("a zip waits for the choice about a location that turns up after it was asked for", async ({ page }) => {
-  const release = await holdModel(page, "photo-*.wasm");
+  const release = await holdDownload(page, "photo-*.wasm");
   const tiles = await meterTiles(page, 0);
-  const downloads = countDownloads(page);
-  await start(page);
-  await open(page, small("a.png"), small("b.png"), small("c.png"), jpegWithLocation("home.jpg"));
+  const downloads = watchSaves(page);
+  await arriveWith(page, small("a.png"), small("b.png"), small("c.png"), jpegWithLocation("home.jpg"));
   await button(page, "Download all as zip").click();
   release();
   await expect(row(page, "Has a location")).toContainText(["home.jpg"]);
@@ -88,7 +81,7 @@ test("a download shows its progress, and one that stalls can be tried again", as
     },
   });
   await page.clock.install();
-  await start(page, server.url);
+  await page.goto(server.url + smallSample);
   await open(page, small("a.png"));
   await expect(page.locator("patchprior-viewer")).toBeVisible();
   await expect(page.locator(".status")).toContainText(/Downloading · [5-9]\d%/);
@@ -104,18 +97,6 @@ test("a download shows its progress, and one that stalls can be tried again", as
   await server.close();
 });
 
-test("the best quality says that it is downloading its own model", async ({ page }) => {
-  const release = await holdModel(page, "correction-*.safetensors");
-  await start(page);
-  await open(page, small("a.png"));
-  await expect(page.locator(".status")).toContainText(/Done.*a\.png/s);
-  await button(page, "More").click();
-  await button(page, "Best (slower)").click();
-  await expect(status(page)).toHaveText("Downloading");
-  release();
-  await expect(status(page)).toHaveText("Done");
-});
-
 test("after a lost network one press retries every photo, and none was dropped", async ({ page }) => {
   let isDown = true;
   const server = await serve({
@@ -123,7 +104,7 @@ test("after a lost network one press retries every photo, and none was dropped",
       isDown && url.endsWith(".safetensors") ? socket.destroy() : next(),
   });
   const photos = [..."0123456789"].map((digit) => small(`${digit}.png`));
-  await start(page, server.url);
+  await page.goto(server.url + smallSample);
   await open(page, ...photos.slice(0, 9));
   await expect(page.getByText("0 of 9 done, 9 failed")).toBeVisible();
   expect(await warnsOnLeaving(page)).toBe(true);
@@ -139,7 +120,7 @@ test("after a lost network one press retries every photo, and none was dropped",
 test("a lost network fails only the photos and the quality that need a download", async ({ page }) => {
   const asFormat = async (name, format) => file(name, await expected(small(""), { strength: 0, format }));
   const jpegs = await Promise.all(["a.jpg", "b.jpg", "c.jpg"].map((name) => asFormat(name, "jpeg")));
-  await start(page);
+  await page.goto(smallSample);
   await expect(status(page)).toHaveText("Done");
   await page.route(/\.(wasm|safetensors)$/, (route) => route.abort());
   await open(page, ...jpegs, await asFormat("scan.tif", "tiff"));
@@ -151,14 +132,13 @@ test("a lost network fails only the photos and the quality that need a download"
   await expect(page.getByRole("alert")).toContainText(/download.*Best/);
   await button(page, "Fast").click();
   await expect(page.locator(".tag.after")).toHaveText("After");
-  expect((await save(page)).bytes).toEqual(await expected(jpegs[0]));
+  await expectSaved(page, jpegs[0]);
 });
 
 test("nothing is offered to resume once the unfinished photo is removed", async ({ page }) => {
   const tiles = await meterTiles(page, 0);
-  const release = await holdModel(page);
-  await start(page);
-  await open(page, small("a.png"), small("b.png"));
+  const release = await holdDownload(page, "*.safetensors");
+  await arriveWith(page, small("a.png"), small("b.png"));
   release();
   await tiles.allow(1);
   await expect(page.locator(".status")).toContainText(/Cleaning.*b\.png/s);
@@ -176,15 +156,14 @@ test("a finished photo is shown and saved without more cleaning, though its file
   const photos = [png("a.png"), png("b.png", { seed: 2 })];
   const paths = photos.map(({ name }) => run.outputPath(name));
   for (const [index, path] of paths.entries()) writeFileSync(path, photos[index].buffer);
-  await start(page);
-  await open(page, ...paths);
+  await arriveWith(page, ...paths);
   await expect(page.getByText("2 of 2 done")).toBeVisible();
   const cleaned = await tiles.sent();
   rmSync(paths[1]);
   await choose(page, "b.png");
   await expect(page.locator(".tag.after")).toHaveText("After");
   expect(await roughness(page, 60)).toBeLessThan((await roughness(page, -60)) / 2);
-  expect((await save(page)).bytes).toEqual(await expected(photos[1]));
+  await expectSaved(page, photos[1]);
   await page.getByLabel("Format").selectOption("TIFF");
   expect(await save(page)).toEqual({
     name: "b-denoised.tif",
@@ -195,8 +174,7 @@ test("a finished photo is shown and saved without more cleaning, though its file
 
 test("a finished result outlives a failure to show it", async ({ page }) => {
   const photos = [small("a.png"), small("b.png", 2)];
-  await start(page);
-  await open(page, ...photos);
+  await arriveWith(page, ...photos);
   await expect(page.getByText("2 of 2 done")).toBeVisible();
   await page.evaluate(() => {
     window.Worker = class {
@@ -207,18 +185,17 @@ test("a finished result outlives a failure to show it", async ({ page }) => {
   });
   await choose(page, "b.png");
   await expect(page.getByRole("alert")).toContainText("can still be saved");
-  expect((await save(page)).bytes).toEqual(await expected(photos[1]));
-  expect(holds(await zip(page), "b-denoised.png", await expected(photos[1]))).toBe(true);
+  await expectSaved(page, photos[1]);
+  expect(holds(await saveZip(page), "b-denoised.png", await expected(photos[1]))).toBe(true);
 });
 
 test("a background photo shows its progress, and keeps its tiles through Cancel and selection", async ({
   page,
 }) => {
   const tiles = await meterTiles(page, 0);
-  const release = await holdModel(page);
+  const release = await holdDownload(page, "*.safetensors");
   const long = png("long.png", { width: 2048, height: 16 });
-  await start(page);
-  await open(page, small("a.png"), long);
+  await arriveWith(page, small("a.png"), long);
   release();
   await tiles.allow(3);
   await expect(page.locator(".status")).toContainText(/Cleaning · 50%.*long.png · 2 of 2/s);
@@ -229,7 +206,7 @@ test("a background photo shows its progress, and keeps its tiles through Cancel 
   await expect(page.locator(".status")).toContainText("Cleaning · 50%");
   await choose(page, "long.png");
   await tiles.allow();
-  expect((await save(page)).bytes).toEqual(await expected(long));
+  await expectSaved(page, long);
   const later = (await tiles.sent()).slice(3);
   for (const { x, width } of finished) {
     expect(later.filter((tile) => tile.x >= x && tile.x + tile.width <= x + width)).toEqual([]);
@@ -237,20 +214,18 @@ test("a background photo shows its progress, and keeps its tiles through Cancel 
 });
 
 test("a sample stays out of the zip", async ({ page }) => {
-  await start(page);
-  await open(page, small("a.png"));
+  await arriveWith(page, small("a.png"));
   await button(page, "More").click();
   await button(page, "Coffee").click();
   await expect(row(page, "Coffee")).toContainText("left out of the zip");
-  const archive = await zip(page);
+  const archive = await saveZip(page);
   expect([archive.includes("a-denoised.png"), archive.includes("Coffee")]).toEqual([true, false]);
 });
 
 test("a double click saves once, under the whole name", async ({ page }) => {
-  const downloads = countDownloads(page);
+  const downloads = watchSaves(page);
   await page.clock.install({ time: 0 });
-  await start(page);
-  await open(page, small("2024.05.01 party"), small("b.png"));
+  await arriveWith(page, small("2024.05.01 party"), small("b.png"));
   await expect(page.getByText("2 of 2 done")).toBeVisible();
   await page.clock.pauseAt(3_600_000);
   for (const name of ["Save", "Download all as zip"]) await button(page, name).dblclick();

@@ -2,7 +2,6 @@
 
 import { expect, test } from "@playwright/test";
 import {
-  button,
   canvas,
   choose,
   expected,
@@ -11,29 +10,23 @@ import {
   pointOver,
   row,
   save,
+  saveZip,
+  smallSample,
   startWith,
   warnsOnLeaving,
 } from "./denoiser.mjs";
 import { png } from "./photos.mjs";
+import { button, drag, slider, touchScreen } from "./visitor.mjs";
 
 const size = { width: 96, height: 64 };
 const photo = png("a.png", size);
-const scratch = {
-  width: 10,
-  points: [
-    [20, 20],
-    [50, 30],
-  ],
-};
-const speck = { width: 10, points: [[70, 40]] };
+const stroke = (...points) => ({ width: 10, points });
+const scratch = stroke([20, 20], [50, 30]);
+const speck = stroke([70, 40]);
 const withRepairs = (repairs, options) => expected(photo, { repairs, onNotice() {}, ...options });
 
 async function paint(page, { points }) {
-  for (const [index, point] of points.entries()) {
-    await page.mouse.move(...(await pointOver(page, size, ...point)));
-    if (index === 0) await page.mouse.down();
-  }
-  await page.mouse.up();
+  await drag(page, await Promise.all(points.map((point) => pointOver(page, size, ...point))));
 }
 
 test("strokes are saved, undone, redone and deleted, and count as unsaved work", async ({ page }) => {
@@ -54,7 +47,7 @@ test("strokes are saved, undone, redone and deleted, and count as unsaved work",
   await button(page, "Delete stroke 1").click();
   expect((await save(page)).bytes).toEqual(await withRepairs([speck]));
 
-  await page.getByRole("slider", { name: "Width" }).fill("30");
+  await slider(page, "Width").fill("30");
   await canvas(page).press("Enter");
   await expect(page.getByText(/guess/)).toBeVisible();
   await canvas(page).press("Control+Z");
@@ -67,12 +60,12 @@ test("strokes stay with their photo, through other settings and Apply to all", a
   await button(page, "Repair").click();
   await paint(page, scratch);
   await button(page, "More").click();
-  await page.getByRole("slider", { name: "Sharpen" }).fill("0.5");
+  await slider(page, "Sharpen").fill("0.5");
   await button(page, "Apply to all").click();
   await choose(page, "b.png");
   await expect(button(page, "Undo")).toBeDisabled();
   await expect(row(page, "Repaired")).toContainText(["a.png"]);
-  const { bytes } = await save(page, "Download all as zip");
+  const bytes = await saveZip(page);
   expect(holds(bytes, "a-denoised.png", await withRepairs([scratch], { sharpen: 0.5 }))).toBe(true);
   expect(holds(bytes, "b-denoised.png", await expected(other, { sharpen: 0.5 }))).toBe(true);
 });
@@ -80,15 +73,10 @@ test("strokes stay with their photo, through other settings and Apply to all", a
 test("one finger or the keys paint at any zoom, while two fingers or Space move the photo", async ({
   page,
 }) => {
-  await page.goto("./?sample=coffee&brush");
+  await page.goto(`${smallSample}&brush`);
   await open(page, photo);
   await expect(page.locator(".level")).toHaveText("600%");
-  const session = await page.context().newCDPSession(page);
-  const touch = (type, ...places) =>
-    session.send("Input.dispatchTouchEvent", {
-      type,
-      touchPoints: places.map(([x, y], id) => ({ x, y, id })),
-    });
+  const touch = await touchScreen(page);
   const [x, y] = await pointOver(page, size, 48, 32);
   await touch("touchStart", [x - 60, y]);
   await touch("touchStart", [x - 60, y], [x + 60, y]);
@@ -107,13 +95,7 @@ test("one finger or the keys paint at any zoom, while two fingers or Space move 
   await touch("touchStart", [x, y]);
   await touch("touchEnd");
   await page.keyboard.press("Shift+ArrowDown");
-  const tapped = { width: 10, points: [[38, 32]] };
-  const typed = {
-    width: 10,
-    points: [
-      [38, 32],
-      [38, 34],
-    ],
-  };
+  const tapped = stroke([38, 32]);
+  const typed = stroke([38, 32], [38, 34]);
   expect((await save(page)).bytes).toEqual(await withRepairs([tapped, typed]));
 });

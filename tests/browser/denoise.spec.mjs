@@ -1,26 +1,34 @@
+// The denoiser's page, from opening a photo to saving it.
+
+import { basename } from "node:path";
 import { expect, test } from "@playwright/test";
 import {
-  button,
+  arriveWith,
   canvas,
   expected,
-  holdModel,
+  expectSaved,
   holds,
   noiseOf,
   open,
+  redAt,
   roughness,
   save,
+  saveZip,
+  smallSample,
   status,
   warnsOnLeaving,
+  watchSaves,
 } from "./denoiser.mjs";
 import { file, jpegWithLocation, latitude, png } from "./photos.mjs";
+import { button, holdDownload, slider, touchScreen } from "./visitor.mjs";
 
-test("it opens on a sample that is cleaned unasked, with no request to anyone else", async ({
+test("a sample is cleaned unasked, with two modules, two models and no request to anyone else", async ({
   page,
   baseURL,
 }) => {
   const requests = [];
   page.on("request", (request) => requests.push(request));
-  await page.goto("./?sample=coffee");
+  await page.goto("./");
   await expect(status(page)).toHaveText("Done");
   await expect(page.getByText("Sample with simulated noise")).toBeVisible();
   await expect(button(page, "100%. Fit the photo")).toBeVisible();
@@ -31,17 +39,23 @@ test("it opens on a sample that is cleaned unasked, with no request to anyone el
     expect(request.method()).toBe("GET");
     expect(request.url().replace("blob:", "").startsWith(baseURL)).toBe(true);
   }
+  const heavy = requests
+    .map((request) => basename(request.url()).replace(/-[\w-]{8}\./, "."))
+    .filter((name) => /\.(wasm|safetensors)$/.test(name));
+  expect(heavy.sort().join(" ")).toBe(
+    "denoiser-relaxed.wasm noise.safetensors photo-basic.wasm photo.safetensors",
+  );
 });
 
 test("Save pressed at once waits, and gives the user's photo with the latest settings", async ({ page }) => {
-  const release = await holdModel(page);
+  const release = await holdDownload(page, "*.safetensors");
   const photo = png("IMG_0042.PNG");
   await page.goto("./");
   await button(page, "Save").click();
   await open(page, photo);
   const saving = save(page);
   await expect(status(page)).toContainText("then saving");
-  await page.getByRole("slider", { name: "Strength" }).fill("0.4");
+  await slider(page, "Strength").fill("0.4");
   release();
   expect(await saving).toEqual({
     name: "IMG_0042-denoised.png",
@@ -50,9 +64,9 @@ test("Save pressed at once waits, and gives the user's photo with the latest set
 });
 
 test("every setting reaches the saved file, and leaving warns until it is saved", async ({ page }) => {
+  const releaseBest = await holdDownload(page, "correction-*.safetensors");
   const photo = png("photo.png");
-  await page.goto("./?sample=coffee");
-  await open(page, photo);
+  await arriveWith(page, photo);
   await expect(status(page)).toHaveText("Done");
   expect(await warnsOnLeaving(page)).toBe(true);
   const first = await save(page);
@@ -61,9 +75,12 @@ test("every setting reaches the saved file, and leaving warns until it is saved"
 
   await button(page, "More").click();
   await expect(page.getByText(`${await noiseOf(photo)} levels of 255`)).toBeVisible();
-  await page.getByRole("slider", { name: "Colour strength" }).fill("0.5");
-  await page.getByRole("slider", { name: "Keep grain" }).fill("0.3");
+  await slider(page, "Colour strength").fill("0.5");
+  await slider(page, "Keep grain").fill("0.3");
   await button(page, "Best (slower)").click();
+  await expect(status(page)).toHaveText("Downloading");
+  releaseBest();
+  await expect(status(page)).toHaveText("Done");
   expect(await warnsOnLeaving(page)).toBe(true);
   const second = await save(page);
   expect(second.bytes).toEqual(await expected(photo, { colourStrength: 0.5, grain: 0.3, quality: "best" }));
@@ -72,8 +89,7 @@ test("every setting reaches the saved file, and leaving warns until it is saved"
 
 test("the viewer compares, pans and zooms by keyboard, on a canvas within the window", async ({ page }) => {
   await page.setViewportSize({ width: 420, height: 500 });
-  await page.goto("./?sample=coffee");
-  await open(page, png("wide.png", { width: 640, height: 128 }));
+  await arriveWith(page, png("wide.png", { width: 640, height: 128 }));
   await expect(status(page)).toHaveText("Done");
   await expect.poll(() => roughness(page, 60)).toBeLessThan(2);
   expect(await roughness(page, -60)).toBeGreaterThan(8);
@@ -82,14 +98,12 @@ test("the viewer compares, pans and zooms by keyboard, on a canvas within the wi
   await page.keyboard.down("Space");
   await expect.poll(() => roughness(page, 60)).toBeGreaterThan(8);
   await page.keyboard.up("Space");
-  await page.getByRole("slider", { name: "Before and after divider" }).press("Home");
+  await slider(page, "Before and after divider").press("Home");
   await expect.poll(() => roughness(page, -60)).toBeLessThan(2);
 
-  const red = () =>
-    canvas(page).evaluate((it) => it.getContext("2d").getImageData(210, it.height / 2, 1, 1).data[0]);
-  const before = await red();
+  const before = await redAt(page, 0.5);
   await canvas(page).press("ArrowRight");
-  await expect.poll(red).toBeGreaterThan(before + 8);
+  await expect.poll(() => redAt(page, 0.5)).toBeGreaterThan(before + 8);
   await canvas(page).press("0");
   await expect(page.locator(".level")).toHaveText("66%");
   await canvas(page).press("+");
@@ -101,41 +115,34 @@ test("the viewer compares, pans and zooms by keyboard, on a canvas within the wi
 });
 
 test("two fingers zoom, and one that rests shows the original", async ({ page }) => {
-  await page.goto("./?sample=coffee");
+  await page.goto(smallSample);
   await expect(canvas(page)).toBeVisible();
-  const session = await page.context().newCDPSession(page);
-  const touch = (type, ...places) =>
-    session.send("Input.dispatchTouchEvent", {
-      type,
-      touchPoints: places.map((x, id) => ({ x, y: 300, id })),
-    });
-  await touch("touchStart", 400, 500);
-  await touch("touchMove", 300, 600);
+  const touch = await touchScreen(page);
+  await touch("touchStart", [400, 300], [500, 300]);
+  await touch("touchMove", [300, 300], [600, 300]);
   await touch("touchEnd");
   await expect(page).toHaveURL(/zoom=3/);
-  await touch("touchStart", 400);
+  await touch("touchStart", [400, 300]);
   await expect(page.getByText("Original", { exact: true })).toBeVisible();
   await touch("touchEnd");
   await expect(page.getByText("Original", { exact: true })).toBeHidden();
 });
 
 test("Cancel stops the work and a waiting download, and Resume finishes", async ({ page }) => {
-  const release = await holdModel(page);
-  let downloads = 0;
-  page.on("download", () => downloads++);
-  await page.goto("./?sample=coffee");
-  await open(page, png("photo.png"));
+  const release = await holdDownload(page, "*.safetensors");
+  const downloads = watchSaves(page);
+  await arriveWith(page, png("photo.png"));
   await button(page, "Save").click();
   await button(page, "Cancel").click();
   await expect(status(page)).toHaveText("Stopped");
   release();
   await button(page, "Resume").click();
   await expect(status(page)).toHaveText("Done");
-  expect(downloads).toBe(0);
+  expect(downloads).toEqual([]);
 });
 
 test("a dropped or pasted photo opens, and a clean one is called clean", async ({ page }) => {
-  await page.goto("./?sample=coffee");
+  await page.goto(smallSample);
   await expect(button(page, "Save")).toBeVisible();
   for (const [type, sigma, verdict] of [
     ["drop", 0, "Little noise found"],
@@ -146,9 +153,8 @@ test("a dropped or pasted photo opens, and a clean one is called clean", async (
         const data = new DataTransfer();
         data.items.add(new File([new Uint8Array(bytes)], `${type}.png`));
         const Kind = type === "drop" ? DragEvent : ClipboardEvent;
-        document.body.dispatchEvent(
-          new Kind(type, { dataTransfer: data, clipboardData: data, bubbles: true }),
-        );
+        const event = new Kind(type, { dataTransfer: data, clipboardData: data, bubbles: true });
+        document.body.dispatchEvent(event);
       },
       [type, [...png("", { sigma }).buffer]],
     );
@@ -163,9 +169,8 @@ test("a batch gets past a bad file, and its zip holds each photo under its own n
     png("A.png", { sigma: 20 }),
     png("<img src=x>.png", { seed: 3 }),
   ];
-  await page.goto("./?sample=coffee");
-  await open(page, file("notes.jpg", Buffer.from("Not a photo at all, only words.")), ...photos);
-  const { bytes } = await save(page, "Download all as zip");
+  await arriveWith(page, file("notes.jpg", Buffer.from("Not a photo at all, only words.")), ...photos);
+  const bytes = await saveZip(page);
   await expect(page.getByText("3 of 4 done, 1 failed")).toBeVisible();
   const rows = await Promise.all(photos.map(async (it) => `${it.name} Saved · noise ${await noiseOf(it)}`));
   await expect(page.locator(".queue li")).toContainText(["notes.jpg Failed", ...rows]);
@@ -176,12 +181,11 @@ test("a batch gets past a bad file, and its zip holds each photo under its own n
   expect(await warnsOnLeaving(page)).toBe(false);
 
   await page.locator(".queue .choose").nth(2).click();
-  expect((await save(page)).bytes).toEqual(await expected(photos[1]));
+  await expectSaved(page, photos[1]);
 });
 
 test("a location is kept unless its removal is asked for", async ({ page }) => {
-  await page.goto("./?sample=coffee");
-  await open(page, jpegWithLocation("home.jpeg"));
+  await arriveWith(page, jpegWithLocation("home.jpeg"));
   await expect(page.getByLabel("Remove location")).not.toBeChecked();
   expect((await save(page)).bytes.includes(latitude)).toBe(true);
   await page.getByLabel("Remove location").check();
@@ -190,19 +194,9 @@ test("a location is kept unless its removal is asked for", async ({ page }) => {
   expect(bytes.includes(latitude)).toBe(false);
 });
 
-test("choosing JPEG names what it cannot keep, and an own photo cannot be embedded", async ({ page }) => {
-  await page.goto("./?sample=coffee");
-  await open(page, png("logo.png", { channels: 4 }));
-  await page.getByLabel("Format").selectOption("JPEG");
-  await expect(page.locator(".notices")).toContainText(/transparen/i);
-  await expect(button(page, "Embed")).toBeHidden();
-  const { name, bytes } = await save(page);
-  expect([name, bytes.readUInt16BE()]).toEqual(["logo-denoised.jpg", 0xffd8]);
-});
-
 test("a bad file gets its own message and nothing to save, and the next photo works", async ({ page }) => {
   const photo = png("good.png");
-  await page.goto("./?sample=coffee");
+  await page.goto(smallSample);
   for (const [bytes, message] of [
     [Buffer.alloc(0), /empty/],
     [photo.buffer.subarray(0, 4000), /cut short|incomplete|truncated|ends/],
@@ -212,12 +206,12 @@ test("a bad file gets its own message and nothing to save, and the next photo wo
     await expect(button(page, "Save")).toBeDisabled();
   }
   await open(page, photo);
-  expect((await save(page)).bytes).toEqual(await expected(photo));
+  await expectSaved(page, photo);
 });
 
 test("a model that fails to download can be tried again", async ({ page }) => {
   await page.route("**/*.safetensors", (route) => route.fulfill({ status: 503 }));
-  await page.goto("./?sample=coffee");
+  await page.goto(smallSample);
   await expect(page.getByRole("alert")).toContainText(/download/);
   await page.unroute("**/*.safetensors");
   await button(page, "Try again").click();
@@ -235,8 +229,7 @@ test("a photo whose worker has crashed can be tried again", async ({ page }) => 
     };
   });
   const photo = png("photo.png");
-  await page.goto("./?sample=coffee");
-  await open(page, photo);
+  await arriveWith(page, photo);
   await expect(status(page)).toHaveText("Done");
   await page.evaluate(() => {
     for (const worker of window.workers) worker.dispatchEvent(new ErrorEvent("error"));
@@ -244,5 +237,5 @@ test("a photo whose worker has crashed can be tried again", async ({ page }) => 
   // Saving meets the crash, unless drawing the photo has met it first and disabled the button.
   await button(page, "Save").dispatchEvent("click");
   await button(page, "Try again").click();
-  expect((await save(page)).bytes).toEqual(await expected(photo));
+  await expectSaved(page, photo);
 });

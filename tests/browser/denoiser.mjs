@@ -3,16 +3,25 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { denoiseFile, openPhoto } from "patchprior";
+import { button } from "./visitor.mjs";
 
-export const button = (page, name) => page.getByRole("button", { name, exact: true });
+/** The page with its smallest sample, which is the quickest to clean. */
+export const smallSample = "./?sample=coffee";
+
 export const status = (page) => page.locator(".status [role=status]");
 export const open = (page, ...files) => page.locator("input[type=file]").setInputFiles(files);
 export const canvas = (page) => page.locator("patchprior-viewer canvas.photo");
 export const expected = async ({ buffer }, options) => Buffer.from(await denoiseFile(buffer, options));
 
-export async function startWith(page, ...photos) {
-  await page.goto("./?sample=coffee");
+/** Goes to the page and opens the photos, without waiting for them. */
+export async function arriveWith(page, ...photos) {
+  await page.goto(smallSample);
   await open(page, ...photos);
+}
+
+/** The same, and waits until the first photo is on the stage. */
+export async function startWith(page, ...photos) {
+  await arriveWith(page, ...photos);
   await expect(page.locator(".status")).toContainText(photos[0].name);
   await expect(canvas(page)).toBeVisible();
 }
@@ -37,15 +46,27 @@ export async function save(page, name = "Save") {
   return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
 }
 
-/** Keeps the model, or another file, from arriving until the returned function is called, so that the page stays mid-job. */
-export async function holdModel(page, name = "*.safetensors") {
-  let release;
-  const released = new Promise((resolve) => {
-    release = resolve;
-  });
-  await page.route(`**/${name}`, (route) => released.then(() => route.continue()));
-  return release;
+/** Saves the photo on show, and expects the file that the API makes of `photo` with these options. */
+export async function expectSaved(page, photo, options) {
+  expect((await save(page)).bytes).toEqual(await expected(photo, options));
 }
+
+export const saveZip = async (page) => (await save(page, "Download all as zip")).bytes;
+
+/** A list that grows by the name of each file that the page saves. */
+export function watchSaves(page) {
+  const names = [];
+  page.on("download", (download) => names.push(download.suggestedFilename()));
+  return names;
+}
+
+/** The red level on the stage, halfway down and `share` of the way across. */
+export const redAt = (page, share) =>
+  canvas(page).evaluate(
+    (stage, share) =>
+      stage.getContext("2d").getImageData(share * stage.width, stage.height / 2, 1, 1).data[0],
+    share,
+  );
 
 /** The mean step between neighbouring pixels on the stage, in a small square `offset` pixels right of its centre. */
 export const roughness = (page, offset) =>

@@ -3,11 +3,11 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "@playwright/test";
-import { blog, docs, farDown, host, loaded, loader, openPost, startServers, stopServers } from "./blog.mjs";
-import { demos } from "./teaching.mjs";
+import { blog, docs, farDown, host, loaded, loader, openPost, serveBlog, styled } from "./blog.mjs";
+import { demos, press } from "./teaching.mjs";
+import { watchRequests } from "./visitor.mjs";
 
-test.beforeAll(startServers);
-test.afterAll(stopServers);
+serveBlog();
 
 test("the docs' element loads under the docs' policy, and their script drives it", async ({ page }) => {
   const said = page.waitForEvent("console", (line) => line.text() === "Seed 8");
@@ -36,22 +36,26 @@ test("the docs' sandboxed frame runs, and the page follows its height", async ({
 test("nothing heavy loads before a figure is near, and mixtures share an engine and need no codec", async ({
   page,
 }) => {
-  const files = [];
-  page.on(
-    "request",
-    (request) => request.url().startsWith(host.url) && files.push(request.url().replace(host.url, "dist/")),
-  );
+  const requests = watchRequests(page);
+  const files = () =>
+    requests.filter((url) => url.startsWith(host.url)).map((url) => url.replace(host.url, "dist/"));
   const figures =
     '<patchprior-mixture></patchprior-mixture><patchprior-mixture view="samples"></patchprior-mixture>';
   await openPost(page, `${loader()}${farDown}${figures}${farDown}<patchprior-denoise></patchprior-denoise>`);
-  await page.waitForLoadState("networkidle");
-  expect(files.reduce((sum, file) => sum + gzipSync(readFileSync(file)).length, 0)).toBeLessThan(40_000);
+  // Observers are called in the order in which they were made, so this one follows the script's.
+  await page.evaluate(
+    () => new Promise((done) => new IntersectionObserver(() => done()).observe(document.body)),
+  );
+  expect(files().join()).not.toContain("/element-");
+  expect(files().reduce((sum, file) => sum + gzipSync(readFileSync(file)).length, 0)).toBeLessThan(40_000);
 
   for (const figure of await page.locator("patchprior-mixture").all()) {
     await figure.scrollIntoViewIfNeeded();
     await loaded(figure);
   }
-  const heavy = files.filter((file) => /\.(wasm|safetensors)$/.test(file)).sort();
+  const heavy = files()
+    .filter((file) => /\.(wasm|safetensors)$/.test(file))
+    .sort();
   expect(heavy).toEqual(
     [/engine.*wasm/, /gmm-8/, /pca-gaussian-8/].map((name) => expect.stringMatching(name)),
   );
@@ -60,14 +64,10 @@ test("nothing heavy loads before a figure is near, and mixtures share an engine 
 test("an embedded denoiser works, leaves the wheel to the page and ignores the page's styles", async ({
   page,
 }) => {
-  const hostile = `const sheet = new CSSStyleSheet();
-    sheet.replaceSync("* { font: 40px serif !important; text-transform: uppercase; color: red !important } button { display: none }");
-    document.adoptedStyleSheets.push(sheet);`;
-  const faults = await openPost(
-    page,
-    `${loader()}<patchprior-denoise sample="coffee"></patchprior-denoise>${farDown}`,
-    hostile,
-  );
+  const hostile = `* { font: 40px serif !important; text-transform: uppercase; color: red !important }
+    button { display: none }`;
+  const post = `${loader()}<patchprior-denoise sample="coffee"></patchprior-denoise>${farDown}`;
+  const faults = await openPost(page, post, styled(hostile));
   const status = page.locator(".status [role=status]");
   await expect(status).toHaveText("Done");
   await expect(status).toHaveCSS("font-size", "14px");
@@ -85,11 +85,11 @@ test("both snippets of the Embed button reproduce the state, and fall back on a 
   browser,
 }) => {
   await page.goto(`${host.url}mixture.html?view=samples`);
-  await page.getByRole("button", { name: "Draw again" }).click();
-  await page.getByRole("button", { name: "Embed" }).click();
+  await press(page, "Draw again");
+  await press(page, "Embed");
   await page.getByRole("checkbox", { name: "Views" }).uncheck();
   const frame = await page.getByLabel("Snippet").inputValue();
-  await page.getByRole("button", { name: "Script and element" }).click();
+  await press(page, "Script and element");
   const element = await page.getByLabel("Snippet").inputValue();
 
   const faults = await openPost(page, element + frame);
@@ -115,7 +115,7 @@ test("a user's own photo stays out of a snippet, and a reload says what stands i
   await page.goto(`${host.url}mixture.html?view=photo`);
   await page.getByLabel("Open a photo").setInputFiles("www/samples/chelsea.png");
   await expect(page.getByRole("option", { name: "Your photo" })).toBeAttached();
-  await page.getByRole("button", { name: "Embed" }).click();
+  await press(page, "Embed");
   await expect(page.getByLabel("Snippet")).toHaveValue(/<iframe/);
   await expect(page.getByLabel("Snippet")).not.toHaveValue(/data:|standin/);
   const notice = page.getByText("one of ours stands in");
@@ -170,12 +170,8 @@ test("the docs name every attribute, view, panel and control of every element", 
     const headings = ["Every element", `\`<patchprior-${demo}>\``];
     if (demo === "mixture" || demo === "compare") headings.push("The mixture and the comparison");
     const text = sections.filter((section) => headings.includes(section.split("\n")[0])).join();
-    expect
-      .soft(
-        names.filter((name) => !text.includes(`\`${name}\``)),
-        demo,
-      )
-      .toEqual([]);
+    const missing = names.filter((name) => !text.includes(`\`${name}\``));
+    expect.soft(missing, demo).toEqual([]);
   }
 });
 

@@ -6,8 +6,10 @@ import { denoise } from "patchprior";
 import { serve } from "../../tools/serve.mjs";
 import { noisyScene } from "../api/images.mjs";
 import { encodePng, readPng } from "../api/png.mjs";
+import { watchRequests } from "./visitor.mjs";
 
-const avif = [...readFileSync(new URL("../fixtures/quadrants.avif", import.meta.url))];
+const fixture = (name) => [...readFileSync(`tests/fixtures/${name}`)];
+const gif = [...Buffer.from("R0lGODlhBAACAPAAAAoUHshkMiH5BAAAAAAALAAAAAAEAAIAAAIDRI5RADs=", "base64")];
 
 let server;
 test.beforeAll(async () => {
@@ -30,6 +32,8 @@ async function open(page) {
   });
 }
 
+test.beforeEach(({ page }) => open(page));
+
 const attempt = (page, options) => page.evaluate((options) => attempt(options), options);
 
 for (const [file, name] of [
@@ -37,7 +41,6 @@ for (const [file, name] of [
   ["denoiser-relaxed.wasm", "the denoiser"],
 ]) {
   test(`a failed download of ${name} is named, and tried again next time`, async ({ page }) => {
-    await open(page);
     for (const [fault, reason] of [
       [(route) => route.abort(), "the connection failed"],
       [(route) => route.fulfill({ status: 503 }), "the server answered 503"],
@@ -52,8 +55,29 @@ for (const [file, name] of [
   });
 }
 
+test("the rarer codecs and the correction come when they are needed, and again after a failure", async ({
+  page,
+}) => {
+  const convert = ([bytes, options]) =>
+    patchprior.denoiseFile(Uint8Array.from(bytes), { sigma: 10, ...options }).then(
+      () => "saved",
+      (error) => error.code,
+    );
+  const requests = watchRequests(page);
+  for (const [file, options] of [
+    ["/photo.wasm", { format: "tiff" }],
+    ["/correction-colour.safetensors", { quality: "best" }],
+  ]) {
+    expect(requests.join()).not.toContain(file);
+    await page.route(`**${file}`, (route) => route.abort());
+    expect(await page.evaluate(convert, [gif, options])).toBe("download");
+    await page.unroute(`**${file}`);
+    expect(await page.evaluate(convert, [gif, options])).toBe("saved");
+  }
+  expect(requests.join()).not.toContain("/engine.wasm");
+});
+
 test("a browser without SIMD, or without WebAssembly, is told so", async ({ page }) => {
-  await open(page);
   for (const disable of ["WebAssembly.validate = () => false", "delete globalThis.WebAssembly"]) {
     await page.evaluate(disable);
     expect(await attempt(page)).toMatch(/cannot run WebAssembly with SIMD.*Update the browser/);
@@ -64,24 +88,19 @@ test("best gives the same picture with relaxed SIMD, without it, and in Node", a
   const image = noisyScene(90, 70, 3);
   const expected = await denoise(image, { quality: "best" });
   for (const file of ["denoiser-relaxed.wasm", "denoiser.wasm"]) {
-    await open(page);
-    // The probe for relaxed SIMD is the longer of the two.
-    if (file === "denoiser.wasm") await page.evaluate("WebAssembly.validate = (probe) => probe.length < 30");
+    if (file === "denoiser.wasm") {
+      await open(page);
+      // The probe for relaxed SIMD is the longer of the two.
+      await page.evaluate("WebAssembly.validate = (probe) => probe.length < 30");
+    }
     const requested = page.waitForRequest(`**/${file}`);
-    const result = await page.evaluate(
-      async (image) => [
-        ...(await patchprior.denoise({ ...image, data: Float32Array.from(image.data) }, { quality: "best" }))
-          .data,
-      ],
-      { ...image, data: [...image.data] },
-    );
+    const result = await page.evaluate((image) => patchprior.denoise(image, { quality: "best" }), image);
     await requested;
-    expect(Float32Array.from(result)).toEqual(expected.data);
+    expect(result.data).toEqual(expected.data);
   }
 });
 
 test("a worker that crashes is reported, then replaced", async ({ page }) => {
-  await open(page);
   expect(await attempt(page)).toBe("clean");
   await page.workers()[0].evaluate(() => {
     self.onmessage = () => {
@@ -93,7 +112,6 @@ test("a worker that crashes is reported, then replaced", async ({ page }) => {
 });
 
 test("the visible tiles come first, and follow the view", async ({ page }) => {
-  await open(page);
   const file = encodePng(noisyScene(512, 128, 1)).toString("base64");
   const order = await page.evaluate(async (file) => {
     const photo = await patchprior.openPhoto(Uint8Array.fromBase64(file));
@@ -114,7 +132,6 @@ test("the visible tiles come first, and follow the view", async ({ page }) => {
 test("a new run cancels the old, only a whole run is saved, and closing ends the worker", async ({
   page,
 }) => {
-  await open(page);
   const file = encodePng(noisyScene(128, 128, 3)).toString("base64");
   const outcome = await page.evaluate(async (file) => {
     const bytes = Uint8Array.fromBase64(file);
@@ -160,14 +177,9 @@ test.describe("AVIF", () => {
         const { data } = await photo.render("before", { x, y, scale: 1, width: 1, height: 1 });
         return [...data].map((value) => Math.round(value / 255)).join("");
       };
-      const corners = [
-        corner(0, 0),
-        corner(width - 1, 0),
-        corner(0, height - 1),
-        corner(width - 1, height - 1),
-      ];
+      const corners = [0, height - 1].flatMap((y) => [corner(0, y), corner(width - 1, y)]);
       return { width, height, format, corners: await Promise.all(corners), notices };
-    }, avif);
+    }, fixture("quadrants.avif"));
 
   /** Alters what every canvas gives back, as privacy protection does. */
   const alterReadback = (page, mask) =>
@@ -182,14 +194,13 @@ test.describe("AVIF", () => {
     }, mask);
 
   test("goes through the browser's decoder, in pieces, and comes back as PNG", async ({ page }) => {
-    await open(page);
     const corners = ["1001", "0101", "0011", "1111"];
     expect(await denoiseAvif(page)).toMatchObject({ width: 600, height: 300, format: "png", corners });
   });
 
   test("keeps the colour under transparent pixels, or says that it cannot", async ({ page }) => {
     // 300 by 2 pixels of one orange, of which the last 20 columns are transparent.
-    const file = [...readFileSync(new URL("../fixtures/transparent.avif", import.meta.url))];
+    const file = fixture("transparent.avif");
     const convert = async () => {
       const [png, notices] = await page.evaluate(async (file) => {
         const notices = [];
@@ -198,7 +209,6 @@ test.describe("AVIF", () => {
       }, file);
       return { last: [...readPng(Buffer.from(png)).bytes.subarray(-4)], notices: notices.join() };
     };
-    await open(page);
     const kept = await convert();
     expect(kept.last.map((level) => Math.round(level / 50))).toEqual([4, 2, 1, 0]);
     expect(kept.notices).not.toMatch(/transparent/);
@@ -212,19 +222,16 @@ test.describe("AVIF", () => {
   });
 
   test("gets a notice where the canvas is slightly altered", async ({ page }) => {
-    await open(page);
     await alterReadback(page, 1);
     expect((await denoiseAvif(page)).notices).toContainEqual(expect.stringMatching(/slightly alters/));
   });
 
   test("is refused where the canvas is scrambled", async ({ page }) => {
-    await open(page);
     await alterReadback(page, 128);
     expect((await denoiseAvif(page)).error).toMatch(/scrambles.*Export the photo as a JPEG/);
   });
 
   test("is named where the browser cannot decode it", async ({ page }) => {
-    await open(page);
     await page.evaluate(() => {
       window.createImageBitmap = () => Promise.reject(new DOMException("", "InvalidStateError"));
     });

@@ -2,7 +2,7 @@
 
 /** For each demo, a link to a view that computes live. */
 export const liveViews = {
-  denoise: "",
+  denoise: "sample=coffee",
   restore: "damage=text",
   statistics: "view=bowtie&prior=scale-mixture",
   mixture: "view=components",
@@ -23,7 +23,7 @@ export async function exercise([demo, document = globalThis.document]) {
       canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data;
     return data && new Set(data).size > 20;
   };
-  // These show a picture before they have computed one.
+  // These figures show a picture before they have computed one, so their text must say that they have finished.
   const finished = {
     denoise: (text) => /Done/.test(text),
     restore: (text) => /Off by/.test(text),
@@ -31,7 +31,7 @@ export async function exercise([demo, document = globalThis.document]) {
     compare: (text) => text.match(/\d\.\d\d dB/g)?.length >= 2,
   };
   for (;;) {
-    await new Promise((resolve) => setTimeout(resolve, 200));
+    await new Promise((resolve) => setTimeout(resolve, 50));
     const nodes = all(document);
     const alert = nodes.find((node) => node.getAttribute("role") === "alert" && node.textContent.trim());
     if (alert) return alert.textContent.trim();

@@ -1,12 +1,12 @@
 // The Embed dialog, and its iframes on a blog that runs no script.
 
 import { expect, test } from "@playwright/test";
-import { farDown, host, loaded, openPost, startServers, stopServers, styled } from "./blog.mjs";
+import { farDown, host, loaded, openPost, serveBlog, styled } from "./blog.mjs";
 import { chooseView } from "./menus.mjs";
 import { demos, press, settled } from "./teaching.mjs";
+import { scaleOf } from "./visitor.mjs";
 
-test.beforeAll(startServers);
-test.afterAll(stopServers);
+serveBlog();
 
 const snippetOf = (page) => page.getByLabel("Snippet").inputValue();
 const heightOf = (snippet) => Number(snippet.match(/height="(\d+)"/)[1]);
@@ -28,7 +28,7 @@ const levelsInStill = (page) =>
 // Embed is pressed as soon as it shows, while the figure is still loading.
 for (const demo of demos) {
   test(`the default iframe of ${demo} fits a narrow and a usual column`, async ({ page }) => {
-    await openDialog(page, demo === "denoise" ? "" : `${demo}.html`);
+    await openDialog(page, demo === "denoise" ? "?sample=coffee" : `${demo}.html`);
     const snippet = await snippetOf(page);
     expect(heightOf(snippet)).toBeGreaterThan(500);
     expect(await levelsInStill(page)).toBeGreaterThan(200);
@@ -63,8 +63,7 @@ test("in the default iframe, a taller view stays legible, and Present and Copy w
   await chooseView(figure, "On a photo");
   await figure.getByRole("combobox", { name: "Panel" }).selectOption("Shrinkage");
   await expect(figure.locator(".plot > svg")).toBeInViewport({ ratio: 0.99 });
-  const scale = (element) => element.getBoundingClientRect().width / element.offsetWidth;
-  expect(await figure.evaluate(scale)).toBeGreaterThan(11 / 12);
+  expect(await scaleOf(figure)).toBeGreaterThan(11 / 12);
   await chooseView(figure, "Samples");
 
   await press(figure, "Link");
@@ -74,7 +73,7 @@ test("in the default iframe, a taller view stays legible, and Present and Copy w
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(link);
   await press(figure, "Close");
 
-  // A snippet from before `allow` was added has only its own frame to present in.
+  // Without `allow`, a figure has only its own frame to present in.
   for (const allow of ["fullscreen", ""]) {
     await page
       .locator("iframe")
@@ -128,10 +127,8 @@ test("the dialog picks a panel and a theme without changing the figure, in an ol
 });
 
 test("the dialog opens in view inside a tall iframe", async ({ page }) => {
-  await openPost(
-    page,
-    `<iframe src="${host.url}frame.html?demo=compare" width="700" height="4000"></iframe>${farDown}`,
-  );
+  const iframe = `<iframe src="${host.url}frame.html?demo=compare" width="700" height="4000"></iframe>`;
+  await openPost(page, iframe + farDown);
   const frame = page.frameLocator("iframe");
   await settled(frame);
   await press(frame, "Embed");

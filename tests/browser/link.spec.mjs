@@ -1,4 +1,7 @@
+// A figure takes its state from its address and its surroundings, and gives it back as a link.
+
 import { expect, test } from "@playwright/test";
+import { press } from "./teaching.mjs";
 
 test("the address and the Link button hold the state, and give the same picture", async ({ page }) => {
   const picture = async () => {
@@ -9,11 +12,11 @@ test("the address and the Link button hold the state, and give the same picture"
   };
   await page.goto("mixture.html?view=samples");
   const first = await picture();
-  await page.getByRole("button", { name: "Draw again" }).click();
+  await press(page, "Draw again");
   await expect(page).toHaveURL(/mixture.html\?view=samples&seed=2$/);
   const second = await picture();
   expect(second).not.toBe(first);
-  await page.getByRole("button", { name: "Link" }).click();
+  await press(page, "Link");
   await expect(page.getByRole("textbox", { name: "Link" })).toHaveValue(page.url());
   await page.reload();
   await expect.poll(async () => (await picture()) === second).toBe(true);
@@ -40,11 +43,7 @@ test("bad parameters are named and stay text, while good ones apply", async ({ p
     /Ignored “sigam”, “Grid”:/,
   ]);
   const figure = page.locator("patchprior-mixture");
-  expect(await figure.evaluate(({ state }) => [state.view, state.seed, state.sigma])).toEqual([
-    "samples",
-    1,
-    25,
-  ]);
+  expect(await figure.evaluate(({ state }) => state)).toMatchObject({ view: "samples", seed: 1, sigma: 25 });
   await expect(figure.locator("img")).toHaveCount(0);
 
   await page.goto(`frame.html?demo=${markup}`);
@@ -64,16 +63,18 @@ test("a figure follows the reader's colour scheme unless told otherwise", async 
 test("a figure off the screen takes no steps", async ({ page }) => {
   await page.goto("mixture.html?view=train&count=2&playing=true");
   const steps = await page.locator("patchprior-mixture").evaluate(async (figure) => {
-    const step = () =>
-      new Promise((resolve) => figure.addEventListener("patchprior-step", resolve, { once: true }));
-    await step();
+    const step = (of) =>
+      new Promise((resolve) => of.addEventListener("patchprior-step", resolve, { once: true }));
+    await step(figure);
     const before = figure.state.steps;
-    figure.style.marginTop = "5000px";
-    // A figure that played on would take a step every few frames.
-    for (let frame = 0; frame < 90; frame++) await new Promise(requestAnimationFrame);
+    // A copy that stays on the screen is the clock, and pushes the figure far down.
+    const copy = figure.cloneNode();
+    copy.style.marginBottom = "5000px";
+    figure.before(copy);
+    while (copy.state.steps < before + 6) await step(copy);
     const away = figure.state.steps - before;
-    figure.style.marginTop = "";
-    await step();
+    copy.remove();
+    await step(figure);
     return away;
   });
   // Those already under way may finish.
@@ -84,10 +85,10 @@ test("the link that is copied is the one shown, even while playing", async ({ pa
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await page.goto("csm.html?playing=true&speed=fast");
   const steps = () => page.locator("patchprior-csm").evaluate(({ state }) => state.steps);
-  await page.getByRole("button", { name: "Link" }).click();
+  await press(page, "Link");
   const shown = await page.getByRole("textbox", { name: "Link" }).inputValue();
   await expect.poll(steps).toBeGreaterThan(await steps());
-  await page.getByRole("button", { name: "Copy" }).click();
+  await press(page, "Copy");
   await expect(page.getByText("Copied.")).toBeVisible();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(shown);
   await expect(page.getByRole("textbox", { name: "Link" })).toHaveValue(shown);

@@ -16,8 +16,8 @@ const runner = `<!doctype html><iframe width="1000" height="700"></iframe><scrip
   for (const [demo, view] of Object.entries(${JSON.stringify(liveViews)})) {
     frame.src = "frame.html?demo=" + demo + "&" + view;
     await new Promise((resolve) => { frame.onload = resolve; });
-    const patience = new Promise((resolve) => setTimeout(resolve, 50_000, "took too long"));
-    outcomes[demo] = await Promise.race([(${exercise})([demo, frame.contentDocument]), patience]).catch(String);
+    const timeout = new Promise((resolve) => setTimeout(resolve, 50_000, "took too long"));
+    outcomes[demo] = await Promise.race([(${exercise})([demo, frame.contentDocument]), timeout]).catch(String);
   }
   fetch("outcomes", { method: "POST", body: JSON.stringify(outcomes) });
 </script>`;

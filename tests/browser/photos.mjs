@@ -30,31 +30,23 @@ export const halfNoisy = (name, { width, height }) => file(name, encodePng(noisy
 /** 51° 28′ 38″, as three EXIF rationals. */
 export const latitude = Buffer.from("00000033000000010000001c000000010000002600000001", "hex");
 
-const exifHeader = "4578696600004d4d002a00000008";
-
-function withExif(jpeg, exif) {
-  const marker = Buffer.from([0xff, 0xe1, 0, exif.length + 2]);
-  return Buffer.concat([jpeg.subarray(0, 2), marker, exif, jpeg.subarray(2)]);
-}
+export const makerNote = Buffer.from("A maker's own note");
 
 const smallJpeg = Buffer.from(await denoiseFile(png("").buffer, { strength: 0, format: "jpeg" }));
 
-export function jpegWithLocation(name) {
-  const pointerToGps = "000188250004000000010000001a00000000";
-  const gps = "000100020005000000030000002c00000000";
-  return file(
-    name,
-    withExif(smallJpeg, Buffer.concat([Buffer.from(exifHeader + pointerToGps + gps, "hex"), latitude])),
-  );
+/** A JPEG whose EXIF has one directory that points to a second, whose one entry holds `value`. Both are in hexadecimal. */
+function jpegWithExif(name, { pointer, entry, value }) {
+  const exif = Buffer.concat([Buffer.from(`4578696600004d4d002a00000008${pointer}${entry}`, "hex"), value]);
+  const marker = Buffer.from([0xff, 0xe1, 0, exif.length + 2]);
+  return file(name, Buffer.concat([smallJpeg.subarray(0, 2), marker, exif, smallJpeg.subarray(2)]));
 }
 
-export const makerNote = Buffer.from("A maker's own note");
+export function jpegWithLocation(name) {
+  const pointer = "000188250004000000010000001a00000000";
+  return jpegWithExif(name, { pointer, entry: "000100020005000000030000002c00000000", value: latitude });
+}
 
 export function jpegWithMakerNote(name) {
-  const pointerToExif = "000187690004000000010000001a00000000";
-  const note = "0001927c0007000000120000002c00000000";
-  return file(
-    name,
-    withExif(smallJpeg, Buffer.concat([Buffer.from(exifHeader + pointerToExif + note, "hex"), makerNote])),
-  );
+  const pointer = "000187690004000000010000001a00000000";
+  return jpegWithExif(name, { pointer, entry: "0001927c0007000000120000002c00000000", value: makerNote });
 }

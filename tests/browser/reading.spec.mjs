@@ -2,6 +2,7 @@
 
 import { expect, test } from "@playwright/test";
 import { demos, levelsOf, press, settled } from "./teaching.mjs";
+import { holdDownload, scaleOf } from "./visitor.mjs";
 
 test.use({ reducedMotion: "reduce" });
 
@@ -36,9 +37,8 @@ test("the tour uses no term before it defines it, and every cue and link asks fo
   const links = [];
   for (const name of ["tour", "perception", "playground", "reproduces", "lesson", "exercises"]) {
     const source = await (await page.request.get(`${name}.html`)).text();
-    links.push(
-      ...[...source.matchAll(/href="(\w+\.html\?[^"]+)"/g)].map(([, href]) => href.replaceAll("&amp;", "&")),
-    );
+    for (const [, href] of source.matchAll(/href="(\w+\.html\?[^"]+)"/g))
+      links.push(href.replaceAll("&amp;", "&"));
   }
   expect(links.length).toBeGreaterThan(60);
   expect(await faultsOf(page, [])).toEqual([]);
@@ -141,11 +141,7 @@ test("the tour's strip follows the prior, and its leaves fall after the spectrum
 
 test("Tab reaches every figure of the tour at 200%, even before their code has arrived", async ({ page }) => {
   await page.setViewportSize({ width: 640, height: 360 });
-  let release;
-  const released = new Promise((resolve) => {
-    release = resolve;
-  });
-  await page.route("**/assets/element-*.js", (route) => released.then(() => route.continue()));
+  const release = await holdDownload(page, "assets/element-*.js");
   await page.goto("tour.html");
   await expect(page.locator(".stage > [tabindex='0']")).toHaveCount(await page.locator(".stage").count());
   const figure = page.locator("#pairs .stage > *");
@@ -156,10 +152,7 @@ test("Tab reaches every figure of the tour at 200%, even before their code has a
   await settled(figure);
   await page.keyboard.press("Tab");
   await expect(figure.getByRole("slider", { name: "Pixels apart" })).toBeFocused();
-  const scale = await figure.evaluate(
-    (element) => element.getBoundingClientRect().width / element.offsetWidth,
-  );
-  expect(scale).toBeGreaterThan(11 / 12);
+  expect(await scaleOf(figure)).toBeGreaterThan(11 / 12);
 });
 
 test("the lesson runs from slide to slide, and its links present by themselves", async ({ page }) => {
@@ -185,12 +178,14 @@ test("the lesson runs from slide to slide, and its links present by themselves",
 
 /** What to read off the figure of each of an exercise's links, from its text and from the details of its events. */
 const reading = (pattern) => (text) => text.match(pattern)?.slice(1);
-const sides = reading(/Photo ×?([\d.]+), \D+([\d.]*\d)/);
+/** The photo's number is the same in every link, so only the first gives it. */
+const photoAndPrior = (text, _, link) =>
+  reading(/Photo ×?([\d.]+), \D+([\d.]*\d)/)(text)?.slice(link > 0 ? 1 : 0);
 const readers = {
   erased: reading(/Off by ([\d.]+)/),
   bayes: reading(/Its average\. (\d+) and (\d+)/),
-  tails: (text, _, link) => sides(text)?.slice(link > 0 ? 1 : 0),
-  bowtie: (text, _, link) => sides(text)?.slice(link > 0 ? 1 : 0),
+  tails: photoAndPrior,
+  bowtie: photoAndPrior,
   mixture: (_, { step }) => step && [step.at(-1).bits],
   shrinkage: (_, { explain }) => explain && [explain.at(-1).gains.filter((gain) => gain > 0.5).length],
   denoiser: (_, { result }) => result?.length === 4 && result.map(({ psnr }) => psnr),

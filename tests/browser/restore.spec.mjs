@@ -2,6 +2,7 @@
 
 import { expect, test } from "@playwright/test";
 import { openFigure, press, settled } from "./teaching.mjs";
+import { drag } from "./visitor.mjs";
 
 test.use({ reducedMotion: "reduce" });
 
@@ -15,15 +16,12 @@ const pixelsOf = (figure, name) =>
   figure.getByRole("img", { name, exact: true }).evaluate((canvas) => canvas.toDataURL());
 const stateOf = (figure) => figure.evaluate((element) => element.state);
 
-async function drag(pad, ...places) {
+/** Drags through places that are given as fractions of the pad's width and height. */
+async function drawOn(pad, ...places) {
   await pad.scrollIntoViewIfNeeded();
   const { x, y, width, height } = await pad.boundingBox();
-  const { mouse } = pad.page();
-  for (const [index, [across, down]] of places.entries()) {
-    await mouse.move(x + across * width, y + down * height);
-    if (index === 0) await mouse.down();
-  }
-  await mouse.up();
+  const points = places.map(([across, down]) => [x + across * width, y + down * height]);
+  await drag(pad.page(), points);
 }
 
 test("a better prior restores better, and a link brings back the reader's strokes", async ({ page }) => {
@@ -39,7 +37,7 @@ test("a better prior restores better, and a link brings back the reader's stroke
   for (const name of ["Mixture", "Brush", "Clear"]) await press(figure, name);
   expect(await errorOf(figure)).toBe(0);
   const pad = figure.getByRole("application");
-  await drag(pad, [0.25, 0.25], [0.5, 0.4]);
+  await drawOn(pad, [0.25, 0.25], [0.5, 0.4]);
   for (const key of ["ArrowLeft", "Shift+ArrowDown", "Shift+ArrowRight"]) await pad.press(key);
   expect((await stateOf(figure)).strokes).toMatch(/^8-6\d\.6\d-12\d\.10\d_8-120\.128-120\.136-128\.136$/);
   expect(await errorOf(figure)).toBeGreaterThan(0.2);
@@ -103,7 +101,7 @@ test("a drawn shake is undone, and guesses say whether they are exact", async ({
   await press(figure, "Mixture");
   expect(await errorOf(figure)).toBeLessThan(0.7 * ofWhite);
   const blurred = await pixelsOf(figure, "The blurred picture");
-  await drag(figure.getByRole("application"), [0, 0.2], [0.6, 0.3], [1.2, 1.2]);
+  await drawOn(figure.getByRole("application"), [0, 0.2], [0.6, 0.3], [1.2, 1.2]);
   expect(await errorOf(figure)).toBeLessThan(14);
   expect(await pixelsOf(figure, "The blurred picture")).not.toBe(blurred);
 
