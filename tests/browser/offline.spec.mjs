@@ -3,7 +3,9 @@
 import { cpSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { serve } from "../../tools/serve.mjs";
+import { save } from "./denoiser.mjs";
 import { exercise, liveViews } from "./exercise.mjs";
+import { watchRequests } from "./visitor.mjs";
 
 const dist = new URL("../../dist/", import.meta.url);
 
@@ -13,11 +15,9 @@ test.describe("the offline edition", () => {
 
   test("is at most 15 MB, opens on the denoiser, saves, and says what it leaves out", async ({ page }) => {
     expect(statSync(edition).size).toBeLessThanOrEqual(15e6);
-    await page.goto(edition.href);
+    await page.goto(`${edition}?sample=coffee`);
     await expect(page.getByRole("contentinfo")).toContainText("everything but the 16×16 priors");
-    const download = page.waitForEvent("download");
-    await page.getByRole("button", { name: "Save", exact: true }).click();
-    expect(statSync(await (await download).path()).size).toBeGreaterThan(10_000);
+    expect((await save(page)).bytes.length).toBeGreaterThan(10_000);
     await page.getByRole("link", { name: "Playground" }).click();
     const card = page.getByRole("link", { name: "The components" });
     await card.scrollIntoViewIfNeeded();
@@ -46,11 +46,10 @@ test.describe("the offline edition", () => {
 
   for (const [demo, view] of Object.entries(liveViews)) {
     test(`runs ${demo} from disk with no other request`, async ({ page }) => {
-      const requests = [];
-      page.on("request", (request) => /^(data|blob):/.test(request.url()) || requests.push(request.url()));
+      const requests = watchRequests(page);
       await page.goto(`${edition}?demo=${demo}&${view}`);
       expect(await page.evaluate(exercise, [demo])).toBe("works");
-      expect(requests).toHaveLength(1);
+      expect(requests.filter((url) => !/^(data|blob):/.test(url))).toHaveLength(1);
     });
   }
 });
@@ -61,27 +60,18 @@ test.describe("the site", () => {
   const controlled = (page) =>
     page.waitForFunction(() => navigator.serviceWorker.controller?.state === "activated");
 
-  test("runs every demo offline after one visit to one page", async ({ page }) => {
-    const server = await serve({ base: "/class/" });
-    await page.goto(server.url);
-    await controlled(page);
-    await server.close();
-    for (const [demo, view] of Object.entries(liveViews)) {
-      await page.goto(`${server.url}${demo === "denoise" ? "" : `${demo}.html`}?${view}`);
-      expect(await page.evaluate(exercise, [demo]), demo).toBe("works");
-    }
-  });
-
-  test("loads from its copy when the server answers 502, or hangs", async ({ page }) => {
+  test("after one visit to one page, runs if the server answers 502, hangs or is gone", async ({ page }) => {
     let answer = (_request, _response, next) => next();
-    const server = await serve({ intercept: (...call) => answer(...call) });
-    await page.goto(`${server.url}compare.html`);
+    const server = await serve({ base: "/class/", intercept: (...call) => answer(...call) });
+    const run = async (demo) => {
+      await page.goto(`${server.url}${demo === "denoise" ? "" : `${demo}.html`}?${liveViews[demo]}`);
+      expect(await page.evaluate(exercise, [demo]), demo).toBe("works");
+    };
+    await page.goto(`${server.url}?sample=coffee`);
     await controlled(page);
-    for (answer of [(_, response) => response.writeHead(502).end(), () => {}]) {
-      await page.goto(`${server.url}mixture.html`);
-      expect(await page.evaluate(exercise, ["mixture"])).toBe("works");
-    }
+    for (answer of [(_, response) => response.writeHead(502).end(), () => {}]) await run("mixture");
     await server.close();
+    for (const demo of Object.keys(liveViews)) await run(demo);
   });
 
   test("shows an update on the next load, and keeps that version alone for offline use", async ({
