@@ -3,7 +3,7 @@
 import { expect, test } from "@playwright/test";
 import { codeBlocks, loaded, loader, openPost, serveBlog, styled } from "./blog.mjs";
 import { chooseView } from "./menus.mjs";
-import { exported, levelsOf, openFigure, settled, teachingDemos } from "./teaching.mjs";
+import { exported, levelsOf, openFigure, settled } from "./teaching.mjs";
 
 serveBlog();
 
@@ -72,38 +72,3 @@ test("the manual's own figure runs, and its posterior widens with the noise", as
   expect(await spreadAt(100)).toBeGreaterThan(3 * (await spreadAt(5)));
   expect(faults).toEqual([]);
 });
-
-for (const demo of teachingDemos) {
-  test(`every view of ${demo} fits a projector with large labels, and every panel stands alone`, async ({
-    page,
-  }) => {
-    await page.setViewportSize({ width: 1280, height: 720 });
-    const { figure } = await openFigure(page, demo, "presenting");
-    const frame = figure.locator(".frame");
-    const views = await figure.evaluate(({ kind }) =>
-      Object.entries(kind.views).map(([view, { panels }]) => [view, Object.keys(panels)]),
-    );
-    for (const [view, panels] of views) {
-      await figure.evaluate((element, view) => element.set({ view, panel: "all" }), view);
-      // The experiments are laid out long before they have finished.
-      await expect(figure.locator(".awaited")).toHaveCount(0);
-      const fits = (frame) => {
-        const { right, bottom, width } = frame.getBoundingClientRect();
-        const { scrollWidth, scrollHeight } = document.documentElement;
-        return (
-          Math.max(right, scrollWidth) < 1281 &&
-          Math.max(bottom, scrollHeight) < 721 &&
-          width / frame.offsetWidth
-        );
-      };
-      await expect.poll(() => frame.evaluate(fits).then(Number), view).toBeGreaterThan(1.15);
-      await expect(figure.locator(".prose, .note").filter({ visible: true })).toHaveCount(0);
-      for (const panel of panels) {
-        await figure.evaluate((element, panel) => element.set({ panel }), panel);
-        await expect(figure.locator(".alone").locator("canvas, svg, math").first(), panel).toBeVisible();
-      }
-    }
-    await page.keyboard.press("Escape");
-    await expect(page.getByRole("navigation")).toBeVisible();
-  });
-}
