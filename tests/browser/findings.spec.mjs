@@ -100,6 +100,18 @@ test("a lag is claimed only where it is clear of its error", () => {
   );
 });
 
+test("the legend denies a rise only once there are enough trials to time the driven cells", async () => {
+  const experiment = await experiments.onset({ control: true });
+  const labelsAfter = async (trials) => {
+    let report;
+    do report = await experiment.step();
+    while (report.trials < trials);
+    return ["driven", "gap"].map((group) => findings.latencyLabel(report, group));
+  };
+  expect(await labelsAfter(3)).toEqual(["too few trials", "too few trials"]);
+  expect(await labelsAfter(6)).toEqual([expect.stringMatching(/^[\d.]+ ± [\d.]+ sweeps$/), "no clear rise"]);
+});
+
 test("a number that rounds to zero has no sign, and one value still has a round axis", () => {
   expect([percentage(-0.0001), percentage(-0.012), percentage(0.5)]).toEqual(["0.0%", "−1.2%", "50%"]);
   expect(roundedRange([0.845791, 0.845791], 0.5)).toEqual([0.5, 1]);

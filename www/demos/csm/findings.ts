@@ -46,9 +46,17 @@ export function tuningFinding(contrasts: number[], [ours, control]: Tuning[][]):
     half-width ${range(widths)}. ${isPartly ? partly : ""} In the control it ${range(widthsOf(control))}.`;
 }
 
+/** A number with its standard error. */
 export function withError({ value, error }: TrialEstimate): string {
   const digits = error < 0.05 ? 2 : 1;
   return `${fixed(value, digits)} ± ${fixed(error, digits)}`;
+}
+
+/** When one group starts to respond, for the legend. Until the driven cells can be timed, no group can be judged. */
+export function latencyLabel(report: OnsetReport, group: "driven" | "component" | "gap"): string {
+  const { latency } = report[group];
+  if (latency) return `${withError(latency)} sweeps`;
+  return report.driven.latency ? "no clear rise" : "too few trials";
 }
 
 export function onsetFinding({ driven, component, gap, lag }: OnsetReport): string {

@@ -3,7 +3,7 @@ import { html, svg } from "lit";
 import type { Cell, Contour, Contours, OnsetReport } from "../../../engine/index.ts";
 import type { Series } from "../../../ui/chart/chart.ts";
 import { chart, picture } from "../../../ui/panels.ts";
-import { withError } from "../findings.ts";
+import { latencyLabel, withError } from "../findings.ts";
 import { overlaid } from "./pictures.ts";
 
 const greyScale = [-1.5, 1.5] as const;
@@ -26,7 +26,7 @@ export function onsetPanel(report: OnsetReport, height: number) {
     const { means, rise, latency } = report[key];
     const full = latency ? rise.value : report.driven.rise.value;
     return {
-      name: `${name}: ${latency ? `${withError(latency)} sweeps` : "no clear rise"}`,
+      name: `${name}: ${latencyLabel(report, key)}`,
       x: [...means.keys()],
       y: means.map((mean) => (100 * (mean - means[0])) / full),
       colour,
@@ -35,13 +35,15 @@ export function onsetPanel(report: OnsetReport, height: number) {
     };
   });
   const { trials, lag } = report;
+  const lagNote = lag ? `, lag ${withError(lag)} sweeps` : "";
   return chart({
     title: "After a gapped line appears",
-    subtitle: `${trials} ${trials === 1 ? "trial" : "trials"}${lag ? `, lag ${withError(lag)} sweeps` : ""}`,
+    // A label on the dotted line itself would run into the curves.
+    subtitle: `${trials} ${trials === 1 ? "trial" : "trials"}${lagNote}. Times are to the dotted line.`,
     x: { label: "Time since the line appeared", unit: "sweeps" },
-    y: { label: "Rise", unit: "%", domain: [-15, 125], ticks: [0, 50, 100] },
+    y: { label: "Rise", unit: "%", domain: [-15, 125], ticks: [0, 25, 50, 75, 100] },
     series,
-    rules: [{ axis: "y", value: 25, label: "a quarter" }],
+    rules: [{ axis: "y", value: 25 }],
     height,
   });
 }
