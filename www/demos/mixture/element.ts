@@ -27,7 +27,7 @@ const views = {
   falling: FallingView,
 };
 
-/** Far above any model that `patchprior train` makes by default, and small enough to read at once. */
+/** In bytes. It is far above any model that `patchprior train` makes by default, and small enough to read at once. */
 const largestModel = 200e6;
 
 export class MixtureFigure extends TeachingFigure<typeof fields> implements MixtureHost {
@@ -51,7 +51,7 @@ export class MixtureFigure extends TeachingFigure<typeof fields> implements Mixt
   trainedOn: GreyPhoto | undefined;
   protected readonly views = createViews(views, this as MixtureHost);
 
-  /** Takes one step: of diffusion or of the leaves' fall in those views, and otherwise of EM, in the training view. */
+  /** Takes one step of the diffusion or of the falling leaves, if one is on show. Otherwise it shows training, and steps that. */
   step(): void {
     this.#showPlayable().playback.advance();
   }
@@ -136,7 +136,7 @@ export class MixtureFigure extends TeachingFigure<typeof fields> implements Mixt
     super.attributeChangedCallback(name, old, text);
   }
 
-  /** While a trained mixture is on show, it is the latest one. */
+  /** Once the other views show a trained mixture, they follow any further training. */
   protected override stateChanged(names: ReadonlySet<string>): void {
     const { view, trained, steps } = this.state;
     const moved = ["photo", "count", "seed", "steps"].some((name) => names.has(name));

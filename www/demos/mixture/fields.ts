@@ -4,6 +4,7 @@ import { choice, type Field, flag, integer, seed, views } from "../../ui/figure/
 import type { SampleName } from "../shared/grey-photo.ts";
 import { patchFields } from "../shared/host.ts";
 
+/** The same as `diffusionSteps`, for panels, which import only types from the engine. */
 export const lastTime = diffusionSteps;
 export const mostComponents = 200;
 export const mostSteps = 100;
@@ -13,7 +14,7 @@ export const fallingSteps = 40;
 const count = integer(1, 32, 12);
 const steps = integer(0, mostSteps, 0);
 
-/** All that decides a trained mixture. */
+/** The settings that determine a trained mixture, in the order that the `trained` attribute lists them. */
 export type Recipe = readonly [photo: SampleName, count: number, seed: number, steps: number];
 
 const trained: Field<Recipe | "none"> = {
@@ -41,7 +42,7 @@ export const fields = {
     "components",
   ),
   ...patchFields,
-  /** The rank by weight, from 1. With 0, the heaviest strong edge. */
+  /** The chosen component's rank by weight, from 1. The default, 0, stands for the heaviest strong edge. */
   component: integer(0, mostComponents, 0),
   /** How many samples make a row, and a column. */
   grid: choice([4, 8, 16], 8),

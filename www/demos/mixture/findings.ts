@@ -1,4 +1,4 @@
-/** How reverse diffusion ended, in a sentence whose words follow its numbers. */
+/** The sentence that reports how reverse diffusion ended. Its wording is chosen from the numbers. */
 
 /** `perplexities` has, for each finished patch, the number of components that could have drawn it. */
 export function diffusionFinding(perplexities: ArrayLike<number>): string {

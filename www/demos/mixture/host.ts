@@ -10,7 +10,7 @@ export interface MixtureHost extends TeachingHost<State<typeof fields>> {
   readonly trainer: Trainer;
   /** The model file on show, if any. */
   readonly openedModel: { name: string; prior: Prior } | undefined;
-  /** The photo of the reader's own that stands in for the one that `trained` names, if any. */
+  /** The reader's own photo, if the trained mixture learned from that and not from the sample that `trained` names. */
   readonly trainedOn: GreyPhoto | undefined;
   openModel(file: Blob): Promise<void>;
   closeModel(): void;

@@ -6,17 +6,16 @@ import { mostComponents } from "./fields.ts";
 export type Overview = { side: number; components: Summary[]; portraits: Float32Array };
 
 export const portraitScale = [-1, 1] as const;
+/** A component with this standard deviation or more is drawn at full strength. */
 const fullContrast = 50 / 255;
 
 export function overviewOf(side: number, components: Summary[]): Overview {
   const portraits = new Float32Array(components.length * side ** 2);
   components.forEach(({ pattern, deviation }, rank) => {
-    // Stretched alike, the gentle gradient of a flat component would look like an edge.
+    // If all were stretched to full range, a flat component's gentle gradient would look like an edge.
     const gain = Math.min(1, Math.sqrt(deviation / fullContrast)) / Math.max(...pattern.map(Math.abs));
-    portraits.set(
-      pattern.map((value) => gain * value),
-      rank * side ** 2,
-    );
+    const portrait = pattern.map((value) => gain * value);
+    portraits.set(portrait, rank * side ** 2);
   });
   return { side, components, portraits };
 }

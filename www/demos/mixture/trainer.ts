@@ -1,4 +1,4 @@
-/** One run of EM, which can be sent to any step. The training view and the views that explore its result share it. */
+/** One run of EM, which can be moved to any step. The training view and the views that explore its result share it. */
 import { loadPrior, type Prior, type Training, trainMixture } from "../../engine/index.ts";
 import type { GreyPhoto } from "../shared/grey-photo.ts";
 
@@ -17,7 +17,7 @@ export class Trainer {
   #explored?: Destination & { prior: Prior };
   #turn: Promise<unknown> = Promise.resolve();
 
-  /** Brings the training to `destination`, and reads it there. Callers take turns. */
+  /** Brings the training to `destination`, and reads it there. Calls run one after another. */
   reach<Result>(
     destination: Destination,
     read: (training: Training) => Promise<Result>,
@@ -25,7 +25,7 @@ export class Trainer {
   ): Promise<Result> {
     const result = this.#turn.then(async () => read(await this.#travel(destination, pause)));
     this.#turn = result.catch((error) => {
-      // The training may have gone with its worker.
+      // The worker may have died, so the next call starts a new run.
       if (error?.name !== "AbortError") this.#run = undefined;
     });
     return result;

@@ -12,7 +12,7 @@ export const sampleNames = Object.keys(cleanSamples) as SampleName[];
 const longestSide = 600;
 const shortestSide = 32;
 
-/** The same object each time: do not change its pixels. */
+/** Loads a sample photo. Every caller gets the same object, so its pixels must not be changed. */
 export const samplePhoto = remember(async (name: SampleName): Promise<GreyPhoto> => {
   if (!sampleNames.includes(name)) throw new TypeError(`The sample photos are ${sampleNames.join(", ")}.`);
   const { url, credit } = cleanSamples[name];

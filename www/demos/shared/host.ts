@@ -14,7 +14,7 @@ const kept: Field<number | "none"> = {
 
 export const teachingFields = {
   seed,
-  /** The seed of a game, chain or training run that waits in one view, while another has moved `seed` on. */
+  /** The seed of a game, chain or training run in one view, kept while another view has changed `seed`. */
   kept,
   photo: choice(sampleNames, "camera"),
   x: number(0, 1, cleanSamples.camera.focus.x),
@@ -29,7 +29,7 @@ export const patchControls = { ...teachingControls, side: "Patch size", sigma: "
 export interface TeachingHost<Values = State<typeof teachingFields>> extends Host<Values> {
   /** The reader's own photo, while it is the chosen one. */
   readonly ownPhoto: GreyPhoto | undefined;
-  /** Whether one has been opened, chosen or not. */
+  /** Whether the reader has opened a photo, even if a sample is the chosen one now. */
   readonly hasOwnPhoto: boolean;
   choosePhoto(photo: SampleName | "own"): void;
   openPhoto(file: Blob): Promise<void>;
@@ -39,10 +39,10 @@ export interface TeachingHost<Values = State<typeof teachingFields>> extends Hos
 
 export type PatchHost = TeachingHost<State<typeof patchFields>>;
 
-/** The key of the work that opens a photo of the reader's. */
-export const opening = "open photo";
+/** Names the work of opening the reader's photo, for `run`, `running` and `cancel`. */
+export const openingPhoto = "open photo";
 
-/** The chosen photo. It is read only while `isWanted`. */
+/** A task that loads the chosen photo, but only while `isWanted` returns true. */
 export function photoTask(view: Pick<View<TeachingHost>, "host" | "task">, isWanted?: () => boolean) {
   return view.task(
     () => ({ chosen: view.host.ownPhoto ?? view.host.state.photo }),
@@ -50,3 +50,11 @@ export function photoTask(view: Pick<View<TeachingHost>, "host" | "task">, isWan
     isWanted,
   );
 }
+
+/** Some fields of the state, as the inputs of a task. */
+export function pick<Values, Name extends keyof Values>({ state }: Host<Values>, ...names: Name[]) {
+  return Object.fromEntries(names.map((name) => [name, state[name]])) as Pick<Values, Name>;
+}
+
+/** The name of the panel that is shown alone, or "all". */
+export const shownPanel = ({ state }: Host) => (state as { panel: string }).panel;

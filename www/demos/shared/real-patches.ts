@@ -5,13 +5,13 @@ import bankAddress from "../../samples/patches.bin?url";
 
 const bankSide = 16;
 
-/** The bank's 8-bit patches lie one after another, and so make a narrow strip of an image. */
+/** The file holds 8-bit patches one after another, so it can be read as an image that is one patch wide. */
 const bank = remember<void, Image>(async () => {
   const data = Float32Array.from(await download(bankAddress, "the real patches"), (level) => level / 255);
   return { data, width: bankSide, height: data.length / bankSide, channels: 1 };
 });
 
-/** `side` is 8 or 16. Their means are zero. */
+/** `side` is 8 or 16. Each patch has its mean removed. */
 export async function realPatches(side: number, count: number, seed: number): Promise<Float32Array> {
   return removeMeans(await cutPatches(await bank(), side, { stride: side, count, seed }), side);
 }

@@ -1,10 +1,11 @@
 /**
- * Reads the sample photos, which are 8-bit grey PNGs without interlacing. The codecs outweigh such a photo,
- * and privacy settings scramble pixels that are read back from a canvas.
+ * Reads the sample photos, which are 8-bit grey PNGs without interlacing. The photo codecs would be a larger download
+ * than the photo, and the browser's own decoder needs a canvas, whose pixels some privacy settings scramble.
  */
 import type { Image } from "../../engine/index.ts";
 
 const signatureLength = 8;
+/** "IDAT". Each chunk is four bytes of length, four of type, its data, and four of checksum. */
 const dataChunk = 0x49444154;
 
 export async function readSamplePng(file: Uint8Array<ArrayBuffer>): Promise<Image> {

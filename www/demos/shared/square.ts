@@ -18,7 +18,7 @@ export function squareAt(
   return { left: start(spot.x, width), top: start(spot.y, height), side };
 }
 
-/** The image is grey. */
+/** Copies a square out of a grey image. */
 export function cut({ data, width }: Image, { left, top, side }: Square): Image {
   const pixel = (_: unknown, index: number) =>
     data[(top + Math.floor(index / side)) * width + left + (index % side)];

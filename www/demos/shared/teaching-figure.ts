@@ -4,11 +4,11 @@ import { cleanSamples } from "../../samples/index.ts";
 import type { State } from "../../ui/figure/fields.ts";
 import { ViewFigure } from "../../ui/view/view-figure.ts";
 import { type GreyPhoto, readGrey, type SampleName } from "./grey-photo.ts";
-import { opening, type teachingFields } from "./host.ts";
+import { openingPhoto, type teachingFields } from "./host.ts";
 import type { Spot } from "./square.ts";
 import styles from "./teaching.css?inline";
 
-/** Something that the reader has built up in one view, and that follows from the seed: a game, a chain or a training run. */
+/** A game, a chain or a training run: something that the reader builds up in one view, and that depends on the seed. */
 export type Progress = { view: string; exists: boolean; usesPhoto: boolean };
 
 /**
@@ -26,7 +26,7 @@ export abstract class TeachingFigure<F extends typeof teachingFields> extends Vi
     return undefined;
   }
 
-  /** Starts the progress afresh. Its own view has asked for another seed or photo. */
+  /** Called when the reader changes the seed or the photo in the view that holds the progress. */
   protected restartProgress(_cause: "seed" | "photo"): void {}
 
   get ownPhoto(): GreyPhoto | undefined {
@@ -43,7 +43,7 @@ export abstract class TeachingFigure<F extends typeof teachingFields> extends Vi
 
   /** Uses a photo of the reader's own, in grey and reduced to the size of the samples. */
   openPhoto(file: Blob | Uint8Array): Promise<void> {
-    return this.run(opening, async (signal) => {
+    return this.run(openingPhoto, async (signal) => {
       const photo = await readGrey(file, file instanceof File ? file.name : undefined, signal);
       this.#keepPhoto();
       this.#opened = photo;
@@ -52,7 +52,7 @@ export abstract class TeachingFigure<F extends typeof teachingFields> extends Vi
   }
 
   choosePhoto(photo: SampleName | "own"): void {
-    this.cancel(opening);
+    this.cancel(openingPhoto);
     this.#keepPhoto();
     if (this.progress?.usesPhoto && this.#showsProgress) this.restartProgress("photo");
     if (photo === "own") this.#usesOpened = true;

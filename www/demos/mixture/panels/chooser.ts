@@ -2,9 +2,10 @@
 import { html } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { picture } from "../../../ui/panels.ts";
-import { percent } from "../../shared/panels/sheet.ts";
+import { percent } from "../../shared/numbers.ts";
 import { mostComponents } from "../fields.ts";
 import { type Overview, portraitScale } from "../overview.ts";
+import "../../../ui/patch-grid.ts";
 
 type Chooser = { overview: Overview; chosen: number; onChoose: (index: number) => void };
 

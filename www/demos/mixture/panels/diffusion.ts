@@ -3,12 +3,13 @@ import { html } from "lit";
 import type { DiffusionLevel } from "../../../engine/index.ts";
 import { chart, picture } from "../../../ui/panels.ts";
 import { painted } from "../../../ui/patch-grid.ts";
+import { roundUp } from "../../shared/numbers.ts";
 import { mosaic } from "../../shared/panels/mosaic.ts";
 import { sampleScale } from "../../shared/panels/sheet.ts";
 import { lastTime, mostComponents } from "../fields.ts";
 import type { Overview } from "../overview.ts";
 
-/** `levels` reaches `time` at least, and `followed` is the index of a patch. */
+/** The diffusion at one `time`. `levels` includes that time, and `followed` is the index of the chosen patch. */
 type Moment = { levels: DiffusionLevel[]; time: number; side: number; followed: number };
 type Choose = (index: number) => void;
 
@@ -16,7 +17,7 @@ const stepsPerFrame = 5;
 const lit = [255, 150, 40];
 const unlit = [58, 60, 68];
 
-/** Scaled so that the noise is seldom clipped. With none left, this is the scale of all samples. */
+/** The noisy patches, scaled down so that they seldom exceed the samples' grey scale. With no noise they are unchanged. */
 function dimmed({ noisy, sigma }: DiffusionLevel): Float32Array {
   const gain = sampleScale[1] / Math.hypot(sampleScale[1], (2.2 * sigma) / 255);
   return noisy.map((pixel) => gain * pixel);
@@ -41,13 +42,8 @@ export function filmPanel({ levels, time, side, followed }: Moment, onScrub: Cho
     frames.flatMap((level) => [...dimmed(level).subarray(followed * area, (followed + 1) * area)]),
   );
   const title = "One patch, from noise";
-  const grid = {
-    label: title,
-    patches,
-    side,
-    columns: lastTime / stepsPerFrame + 1,
-    captions: frames.map(noiseIn),
-  };
+  const columns = lastTime / stepsPerFrame + 1;
+  const grid = { label: title, patches, side, columns, captions: frames.map(noiseIn) };
   return picture({
     title,
     subtitle: "and the noise left",
@@ -70,30 +66,24 @@ export function guessPanel({ levels, time, side, followed }: Moment, onFollow: C
   return picture({
     title: "The best guess",
     body: chooser(grid, followed, onFollow),
-    caption: "Blank while anything is possible.",
+    caption: "Blank while noise hides everything.",
     widest: 440,
   });
 }
 
 export function suspectsPanel({ levels, time, side, followed }: Moment, { components, portraits }: Overview) {
-  const shares = levels[time].responsibilities
-    .subarray(followed * components.length)
-    .subarray(0, components.length);
+  const total = components.length;
+  const shares = levels[time].responsibilities.subarray(followed * total, (followed + 1) * total);
   const best = shares.reduce((most, share) => Math.max(most, share));
-  const count = Math.min(components.length, mostComponents);
+  const count = Math.min(total, mostComponents);
   const colourOf = (component: number, pixel: number) => {
     const light = Math.cbrt(shares[component] / best);
     const shade = 0.8 + 0.6 * portraits[component * side * side + pixel];
     return unlit.map((dark, channel) => shade * (dark + light * (lit[channel] - dark)));
   };
-  const image = mosaic({
-    count,
-    side,
-    columns: Math.ceil(Math.sqrt(count)),
-    zoom: Math.ceil(24 / side),
-    colourOf,
-  });
-  const label = `The likeliest is component ${shares.indexOf(best) + 1} of ${components.length}`;
+  const columns = Math.ceil(Math.sqrt(count));
+  const image = mosaic({ count, side, columns, zoom: Math.ceil(24 / side), colourOf });
+  const label = `The likeliest is component ${shares.indexOf(best) + 1} of ${total}`;
   return picture({
     title: "The components",
     body: html`<canvas class="suspects" role="img" aria-label=${label} ${painted(image)}></canvas>`,
@@ -108,7 +98,7 @@ export function dwindlingPanel({ levels, time, followed }: Moment) {
   return chart({
     title: `About ${Math.round(past[time])} still possible`,
     x: { label: "Time", domain: [0, lastTime] },
-    y: { label: "Components", domain: [0, 10 * Math.ceil(Math.max(...counts) / 10)] },
+    y: { label: "Components", domain: [0, roundUp(Math.max(...counts), 10)] },
     series: [{ name: "Perplexity", mark: "line-and-points", colour: 1, x: [...past.keys()], y: past }],
     height: 230,
   });

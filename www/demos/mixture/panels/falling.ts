@@ -10,13 +10,8 @@ type Framed = { image: ImageData; square: Square; onChoose: (spot: Spot) => void
 
 /** Its frame has the colour of its curves in the charts. */
 export function framedPanel(title: string, colour: number, { image, square, onChoose }: Framed) {
-  const picker = spotPicker({
-    label: `The window on the ${title.toLowerCase()}`,
-    image,
-    square,
-    stride: 4,
-    onChoose,
-  });
+  const label = `The window on the ${title.toLowerCase()}`;
+  const picker = spotPicker({ label, image, square, stride: 4, onChoose });
   return picture({
     title,
     subtitle: "drag the window",
@@ -27,16 +22,7 @@ export function framedPanel(title: string, colour: number, { image, square, onCh
 
 export function windowsPanel(leaves: Float32Array, photo: Float32Array, side: number) {
   const patches = Float32Array.of(...leaves, ...photo);
-  return picture({
-    title: "Zoom",
-    body: patchGrid({
-      title: "Windows",
-      patches,
-      side,
-      scale: [0, 1],
-      columns: 1,
-      labels: ["Leaves", "Photo"],
-    }),
-    widest: 200,
-  });
+  const labels = ["Leaves", "Photo"];
+  const body = patchGrid({ title: "Windows", patches, side, scale: [0, 1], columns: 1, labels });
+  return picture({ title: "Zoom", body, widest: 200 });
 }

@@ -14,6 +14,7 @@ const orientations: Record<Orientation, Colour> = {
   falling: [220, 100, 190],
 };
 
+/** The ends of the surprise's colour scale, in bits per pixel. */
 const fewestBits = 1;
 const mostBits = 7;
 
@@ -46,7 +47,7 @@ const heatTints = Array.from({ length: 256 }, (_, level) => ({
 
 export const surpriseKey = html`<p class="caption key">
   <span>${fewestBits} <i class="ramp" .style=${`background: ${heatGradient}`}></i> ${mostBits} bits per pixel</span>
-  <span>to store the original with this model, against 8 with none.</span>
+  <span>to store the original with this model, against 8 with no model.</span>
 </p>`;
 
 /** A `strength` of 1 hides the photo. */

@@ -1,19 +1,14 @@
-/** Why one patch was denoised as it was: who could have drawn it, and how much of each pattern was kept. */
+/** Why one patch was denoised as it was: which components could have drawn it, and how much of each pattern was kept. */
 import { html } from "lit";
 import { chart, picture } from "../../../ui/panels.ts";
-import { patchGrid, percent, sheet } from "../../shared/panels/sheet.ts";
+import { percent } from "../../shared/numbers.ts";
+import { patchGrid, sheet } from "../../shared/panels/sheet.ts";
 import { type Overview, portraitScale } from "../overview.ts";
 
 const mostCandidates = 6;
 const mostAxes = 8;
 
-type Versions = {
-  side: number;
-  noisy: Float32Array;
-  denoised: Float32Array;
-  clean: Float32Array;
-  bits: number;
-};
+type Versions = Record<"noisy" | "denoised" | "clean", Float32Array> & { side: number; bits: number };
 
 export function versionsPanel({ side, noisy, denoised, clean, bits }: Versions) {
   const title = "This patch";
@@ -37,11 +32,10 @@ export function candidatesPanel({ portraits, side }: Overview, responsibilities:
     .sort((a, b) => responsibilities[b] - responsibilities[a])
     .slice(0, mostCandidates);
   const share = (value: number) => (value < 0.001 ? "<0.1%" : value > 0.995 ? ">99%" : percent(value));
+  const portraitOf = (rank: number) => [...portraits.subarray(rank * area, (rank + 1) * area)];
   return sheet({
     title: "Which component suits it?",
-    patches: Float32Array.from(
-      ranks.flatMap((rank) => [...portraits.subarray(rank * area, (rank + 1) * area)]),
-    ),
+    patches: Float32Array.from(ranks.flatMap(portraitOf)),
     side,
     scale: portraitScale,
     columns: mostCandidates,

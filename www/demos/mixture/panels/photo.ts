@@ -12,7 +12,7 @@ const layers = {
     title: "The denoised photo",
     key: nothing,
     caption:
-      "The paper’s filter for single patches, averaged where they overlap by half. The photo denoiser does more.",
+      "Patches that overlap by half are filtered as in the paper, and averaged. The photo denoiser does more.",
   },
   component: { title: "The photo, coloured by component", key: componentKey, caption: "" },
   surprise: { title: "The surprise", key: surpriseKey, caption: "" },

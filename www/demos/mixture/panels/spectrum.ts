@@ -1,7 +1,7 @@
 /** How strongly one or two Gaussians vary along each of their eigenvectors. */
 import { chart } from "../../../ui/panels.ts";
 
-/** Each name has its variances, in pixel units squared. */
+/** `spectra` maps each Gaussian's name to its variances, for pixels that run from 0 to 1. */
 export function spectrumPanel(spectra: Record<string, Float32Array>) {
   return chart({
     title: "Spectrum",

@@ -2,9 +2,12 @@
 import { html, nothing } from "lit";
 import type { Panels } from "../../../ui/view/view.ts";
 import { resampleButton } from "../../shared/controls.ts";
-import { aboutMean, eachStretched, percent, scaleFor, sheet } from "../../shared/panels/sheet.ts";
+import { pick } from "../../shared/host.ts";
+import { percent } from "../../shared/numbers.ts";
+import { aboutMean, eachStretched, scaleFor, sheet } from "../../shared/panels/sheet.ts";
 import { spectrumPanel } from "../panels/spectrum.ts";
-import { gridChoice, MixtureView, modelPicker } from "./mixture-view.ts";
+import { gridChoice, modelPicker } from "./controls.ts";
+import { MixtureView } from "./mixture-view.ts";
 
 const labels = {
   components: "All components",
@@ -27,23 +30,13 @@ export class ComponentsView extends MixtureView<typeof labels> {
     () => ({ mixture: this.mixture.value, index: this.chosen }),
     async ({ mixture: { prior, side }, index }) => {
       const { weight, variances, axes } = await prior.component(index);
-      return {
-        name: `Component ${index + 1}`,
-        side,
-        weight,
-        variances,
-        patches: axes.subarray(0, mostEigenvectors * side ** 2),
-      };
+      const patches = axes.subarray(0, mostEigenvectors * side ** 2);
+      return { name: `Component ${index + 1}`, side, weight, variances, patches };
     },
   );
 
   readonly #samples = this.task(
-    () => ({
-      mixture: this.mixture.value,
-      index: this.chosen,
-      grid: this.host.state.grid,
-      seed: this.host.state.seed,
-    }),
+    () => ({ mixture: this.mixture.value, index: this.chosen, ...pick(this.host, "grid", "seed") }),
     async ({ mixture: { prior, side, components }, index, grid, seed }) => ({
       patches: await prior.sample(grid * grid, seed, { component: index }),
       side,
@@ -60,16 +53,11 @@ export class ComponentsView extends MixtureView<typeof labels> {
     // Another mixture's pictures must not stand under this one's name.
     const component = this.mixture.value && this.#component.latest;
     const samples = this.mixture.value && this.#samples.latest;
+    const caption = `Strongest first. ${eachStretched}`;
     return {
       components: this.chooser(),
       eigenvectors:
-        component &&
-        sheet({
-          ...component,
-          title: "Eigenvectors",
-          subtitle: "its patterns",
-          caption: `Strongest first. ${eachStretched}`,
-        }),
+        component && sheet({ ...component, title: "Eigenvectors", subtitle: "its patterns", caption }),
       samples:
         samples &&
         sheet({ ...samples, title: "Samples", subtitle: "drawn from it", caption: aboutMean(samples.scale) }),

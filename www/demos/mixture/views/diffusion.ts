@@ -1,15 +1,15 @@
 /** Reverse diffusion: pure noise becomes patches, while the components that could be responsible dwindle. */
-import { html, nothing } from "lit";
+import { html } from "lit";
 import { type DiffusionLevel, diffusionSteps } from "../../../engine/index.ts";
-import { slider } from "../../../ui/controls.ts";
 import { finding } from "../../../ui/panels.ts";
 import { clockOf, Playback } from "../../../ui/view/playback.ts";
 import type { Work } from "../../../ui/view/task.ts";
 import type { Panels } from "../../../ui/view/view.ts";
-import { resampleButton } from "../../shared/controls.ts";
+import { resampleButton, sliderFor } from "../../shared/controls.ts";
 import { diffusedPatches } from "../fields.ts";
 import { diffusionFinding } from "../findings.ts";
 import { dwindlingPanel, filmPanel, guessPanel, noisyPanel, suspectsPanel } from "../panels/diffusion.ts";
+import { playbackWith } from "./controls.ts";
 import { type Mixture, MixtureView } from "./mixture-view.ts";
 
 const labels = {
@@ -61,15 +61,10 @@ export class DiffusionView extends MixtureView<typeof labels> {
 
   override controls() {
     const { host } = this;
-    const scrubber = slider({
-      label: "Time",
-      value: host.state.time,
-      min: 0,
-      max: diffusionSteps,
-      onInput: (time) => this.#scrub(time),
-    });
-    const playing = html`${this.playback.buttons("play")}<div class="scrubber">${scrubber}</div>`;
-    return this.controlsWithSource(host.shows("play") ? playing : nothing, resampleButton(host, "New noise"));
+    const onChange = (time: number) => this.#scrub(time);
+    const scrubber = sliderFor(host, "time", { label: "Time", max: diffusionSteps, group: "play", onChange });
+    const playback = playbackWith(host, this.playback, scrubber);
+    return this.controlsWithSource(playback, resampleButton(host, "New noise"));
   }
 
   panels() {
@@ -101,8 +96,9 @@ export class DiffusionView extends MixtureView<typeof labels> {
   }
 
   override caption() {
-    return `The guess is the posterior mean, which for a mixture is exact, and with it the score. The ${diffusionSteps} steps
-      only approximate a continuous process. Noise is in grey levels, and noisy patches are dimmed to fit the grey scale.
+    return `The guess is the posterior mean. For a mixture it is exact, and so is the score function that follows from it.
+      The ${diffusionSteps} steps only approximate a continuous process.
+      Noise is in grey levels, and noisy patches are dimmed to fit the grey scale.
       The count of components is their perplexity: how many equally likely ones would leave as much uncertainty.`;
   }
 }

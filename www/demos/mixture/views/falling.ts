@@ -1,17 +1,17 @@
 /** Dead leaves as they fall, a window on them, and their statistics beside a photo's. */
-import { html, nothing } from "lit";
+import { html } from "lit";
 import { fallenLeaves, statisticsOf } from "../../../engine/index.ts";
-import { slider } from "../../../ui/controls.ts";
-import { photoImage } from "../../../ui/patch-grid.ts";
 import { clockOf, Playback } from "../../../ui/view/playback.ts";
 import { type Panels, View } from "../../../ui/view/view.ts";
-import { photoChoice, resampleButton } from "../../shared/controls.ts";
+import { photoChoice, resampleButton, sliderFor } from "../../shared/controls.ts";
 import { photoTask } from "../../shared/host.ts";
+import { imageOf } from "../../shared/panels/spot-picker.ts";
 import { spectrumChart, spreadChart, tailsChart } from "../../shared/panels/statistics.ts";
 import { cut, type Spot, squareAt } from "../../shared/square.ts";
 import { fallingSteps } from "../fields.ts";
 import type { MixtureHost } from "../host.ts";
 import { framedPanel, windowsPanel } from "../panels/falling.ts";
+import { playbackWith } from "./controls.ts";
 
 const labels = {
   ground: "The fallen leaves",
@@ -25,7 +25,7 @@ const labels = {
 const groundSide = 512;
 const windowSide = 16;
 
-/** One by one at first, and at last enough to cover the ground several times. */
+/** How many leaves have fallen. They come one by one at first, and in the end 1,200 cover the ground several times. */
 const leavesAfter = (steps: number) => steps + Math.round(1160 * (steps / fallingSteps) ** 3);
 
 export class FallingView extends View<MixtureHost, typeof labels> {
@@ -41,23 +41,16 @@ export class FallingView extends View<MixtureHost, typeof labels> {
 
   readonly #ground = this.task(
     () => ({ steps: this.host.state.fallen, seed: this.host.state.seed }),
-    async ({ steps, seed }) => {
-      const picture = await fallenLeaves(leavesAfter(steps), { width: groundSide, height: groundSide, seed });
-      return { steps, picture, image: photoImage(picture) };
-    },
+    ({ steps, seed }) => fallenLeaves(leavesAfter(steps), { width: groundSide, height: groundSide, seed }),
   );
 
   readonly #beside = this.task(
     () => ({ picture: this.#photo.value }),
-    async ({ picture }) => ({
-      picture,
-      image: photoImage(picture),
-      statistics: await statisticsOf(picture, { seed: 1 }),
-    }),
+    async ({ picture }) => ({ picture, statistics: await statisticsOf(picture, { seed: 1 }) }),
   );
 
   readonly #statistics = this.task(
-    () => ({ picture: this.#ground.value?.picture, contrast: this.#beside.value?.statistics.contrast }),
+    () => ({ picture: this.#ground.value, contrast: this.#beside.value?.statistics.contrast }),
     ({ picture, contrast }) => statisticsOf(picture, { contrast, seed: 1 }),
   );
 
@@ -71,7 +64,7 @@ export class FallingView extends View<MixtureHost, typeof labels> {
     },
   );
 
-  /** Whether the reader has taken the window. Until then it roams while the leaves fall. */
+  /** Whether the reader has moved the window. Until then it circles by itself while the leaves fall. */
   #isHeld = false;
 
   get #spot(): Spot {
@@ -83,17 +76,15 @@ export class FallingView extends View<MixtureHost, typeof labels> {
 
   override controls() {
     const { host } = this;
-    const scrubber = slider({
+    const scrubber = sliderFor(host, "fallen", {
       label: "Leaves",
-      value: host.state.fallen,
-      min: 0,
       max: fallingSteps,
+      group: "play",
       format: (steps) => String(leavesAfter(steps)),
-      onInput: (fallen) => host.set({ fallen, falling: false }),
+      onChange: (fallen) => host.set({ fallen, falling: false }),
     });
-    const playing = html`${this.playback.buttons("play")}<div class="scrubber">${scrubber}</div>`;
     return html`<div class="row">
-      ${host.shows("play") ? playing : nothing}${resampleButton(host, "New leaves")}${photoChoice(host)}
+      ${playbackWith(host, this.playback, scrubber)}${resampleButton(host, "New leaves")}${photoChoice(host)}
     </div>`;
   }
 
@@ -106,13 +97,13 @@ export class FallingView extends View<MixtureHost, typeof labels> {
       this.#isHeld = true;
       this.host.pointAt(spot);
     };
-    const [onLeaves, onPhoto] = [ground, beside].map(({ picture, image }) => {
+    const [onLeaves, onPhoto] = [ground, beside.picture].map((picture) => {
       const square = squareAt(picture, this.#spot, windowSide);
-      return { image, square, onChoose, patch: cut(picture, square).data };
+      return { image: imageOf(picture), square, onChoose, patch: cut(picture, square).data };
     });
     const sources = [
-      { name: "Photo", statistics: beside.statistics },
-      { name: "Leaves", statistics },
+      { name: "Photo", colour: 0, statistics: beside.statistics },
+      { name: "Leaves", colour: 1, statistics },
     ];
     const options = { height: this.host.presenting ? 140 : 210 };
     return {

@@ -20,8 +20,8 @@ const labels = {
 const shown = { eigenvectors: 18, samples: 12 };
 const samplesToMatch = 256;
 
-const texture =
-  "This component is about as busy on either side: it is more like one leaf than two, so no edge matches it well.";
+const textureNotice =
+  "This component is a texture, about as strong all over. It is more like one leaf than two, so no edge matches it well.";
 
 export class LeavesView extends MixtureView<typeof labels> {
   static panels = labels;
@@ -49,14 +49,8 @@ export class LeavesView extends MixtureView<typeof labels> {
       const describe = async (name: string, prior: Prior, component: number) => {
         const { axes, variances } = await prior.component(component);
         const samples = await prior.sample(shown.samples, seed, { component });
-        return {
-          name,
-          side,
-          scale,
-          variances,
-          samples,
-          axes: axes.subarray(0, shown.eigenvectors * side ** 2),
-        };
+        const leading = axes.subarray(0, shown.eigenvectors * side ** 2);
+        return { name, side, scale, variances, samples, axes: leading };
       };
       return {
         learned: await describe(`Learned, no. ${index + 1}`, prior, index),
@@ -95,7 +89,7 @@ export class LeavesView extends MixtureView<typeof labels> {
     return this.besideChooser(
       components,
       html`<div class="pair">${learned}${leaves}</div>
-        ${note(scales)} ${spectra} ${pair?.isEdge === false ? message({ text: texture }) : nothing}`,
+        ${note(scales)} ${spectra} ${pair?.isEdge === false ? message({ text: textureNotice }) : nothing}`,
     );
   }
 
@@ -106,7 +100,7 @@ export class LeavesView extends MixtureView<typeof labels> {
   }
 
   override caption() {
-    return `The match is the one, from a gallery of the model’s edges, that best explains the learned component’s samples.
+    return `Of a gallery of the dead leaves model’s edges, the match is the one that best explains the learned component’s samples.
       This model’s contrasts and share of edges are fitted to photographs, and may differ from the paper’s.`;
   }
 }

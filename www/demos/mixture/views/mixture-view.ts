@@ -2,11 +2,12 @@
 import { html, nothing } from "lit";
 import { remember } from "../../../common/remember.ts";
 import { loadPrior, type Prior } from "../../../engine/index.ts";
-import { filePicker, message, segmented } from "../../../ui/controls.ts";
+import { message } from "../../../ui/controls.ts";
 import type { Task } from "../../../ui/view/task.ts";
 import { View } from "../../../ui/view/view.ts";
 import { missingSideNotice, sideChoice, sideOf } from "../../shared/controls.ts";
 import { samplePhoto } from "../../shared/grey-photo.ts";
+import { counted } from "../../shared/numbers.ts";
 import type { Recipe } from "../fields.ts";
 import type { MixtureHost } from "../host.ts";
 import { chosenIn, type Overview, overviewOf } from "../overview.ts";
@@ -61,7 +62,7 @@ export abstract class MixtureView<Labels> extends View<MixtureHost, Labels> {
     </div>`;
   }
 
-  /** A row of controls around the patch size, under a line on which mixture this is. */
+  /** A row of controls with the patch size in the middle. A notice above it names any mixture but the bundled one. */
   protected controlsWithSource(before: unknown, after?: unknown) {
     const { host } = this;
     const name = host.openedModel?.name ?? (host.state.trained !== "none" && describe(host.state.trained));
@@ -74,22 +75,5 @@ export abstract class MixtureView<Labels> extends View<MixtureHost, Labels> {
 }
 
 function describe([, count, , steps]: Recipe): string {
-  const counted = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
   return `the mixture that you trained: ${counted(count, "component")}, after ${counted(steps, "step")}`;
-}
-
-export function gridChoice(host: MixtureHost) {
-  if (!host.shows("grid")) return nothing;
-  const options = ([4, 8, 16] as const).map((grid) => [grid, String(grid * grid)] as const);
-  return segmented({
-    label: "Samples",
-    value: host.state.grid,
-    options,
-    onChange: (grid) => host.set({ grid }),
-  });
-}
-
-export function modelPicker(host: MixtureHost) {
-  if (!host.shows("model")) return nothing;
-  return filePicker({ label: "Open a model", icon: "plus", onFiles: ([file]) => host.openModel(file) });
 }

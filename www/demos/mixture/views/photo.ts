@@ -1,11 +1,10 @@
-/** A noisy photo to point at, beside the story of the patch under the pointer. */
-import { html, nothing } from "lit";
+/** A noisy photo to point at, beside an account of how the patch under the pointer is denoised. */
+import { html } from "lit";
 import { addNoise } from "../../../engine/index.ts";
-import { segmented } from "../../../ui/controls.ts";
 import { photoImage } from "../../../ui/patch-grid.ts";
 import type { Work } from "../../../ui/view/task.ts";
 import type { Panels } from "../../../ui/view/view.ts";
-import { photoChoice, sigmaSlider } from "../../shared/controls.ts";
+import { choiceFor, photoChoice, sigmaSlider } from "../../shared/controls.ts";
 import { fillIn } from "../../shared/grey-photo.ts";
 import { photoTask } from "../../shared/host.ts";
 import { cut, type Spot, type Square, squareAt } from "../../shared/square.ts";
@@ -22,14 +21,9 @@ const labels = {
   shrinkage: "Shrinkage",
 };
 
-const layers = [
-  ["noisy", "Noisy"],
-  ["denoised", "Denoised"],
-  ["component", "Component"],
-  ["surprise", "Surprise"],
-] as const;
+const layers = { noisy: "Noisy", denoised: "Denoised", component: "Component", surprise: "Surprise" };
 
-type Layer = (typeof layers)[number][0];
+type Layer = keyof typeof layers;
 type Picture = { image: ImageData; fraction: number };
 
 /** Patches overlap by half. */
@@ -39,7 +33,7 @@ export class PhotoView extends MixtureView<typeof labels> {
   static panels = labels;
 
   get explanation() {
-    const opening = {
+    const aboutLayer = {
       noisy: "Noise has been added to this photo.",
       denoised: "The model has removed the noise from this photo.",
       component: "Here every patch of a noisy photo is coloured by the component that suits it best.",
@@ -47,7 +41,7 @@ export class PhotoView extends MixtureView<typeof labels> {
     }[this.host.state.layer];
     return `
       A patch is a small square of a photo. This model, a mixture, knows many kinds of patch, called its components.
-      ${opening} Point at a smooth area, then at an edge. To clean a patch, the model keeps the patterns that its
+      ${aboutLayer} Point at a smooth area, then at an edge. To clean a patch, the model keeps the patterns that its
       component expects and shrinks the rest, which must be noise. That is why edges stay sharp.`;
   }
 
@@ -57,14 +51,13 @@ export class PhotoView extends MixtureView<typeof labels> {
 
   readonly #scene = this.task(
     () => ({ clean: this.#photo.value, sigma: this.host.state.sigma, seed: this.host.state.seed }),
-    async ({ clean, sigma, seed }) => ({
-      clean,
-      sigma,
-      noisy: { ...clean, data: await addNoise(clean.data, sigma, seed) },
-    }),
+    async ({ clean, sigma, seed }) => {
+      const noisy = { ...clean, data: await addNoise(clean.data, sigma, seed) };
+      return { clean, noisy, sigma };
+    },
   );
 
-  readonly #story = this.task(
+  readonly #explained = this.task(
     () => ({
       mixture: this.mixture.value,
       scene: this.#scene.value,
@@ -81,10 +74,8 @@ export class PhotoView extends MixtureView<typeof labels> {
         prior.logLikelihood(clean),
       ]);
       const bits = Math.log2(255) - likelihood;
-      this.host.emit(
-        "explain",
-        structuredClone({ left, top, side, component: component + 1, responsibilities, gains, bits }),
-      );
+      const detail = { left, top, side, component: component + 1, responsibilities, gains, bits };
+      this.host.emit("explain", structuredClone(detail));
       return { ...explanation, mixture, side, clean, noisy, axes, bits };
     },
   );
@@ -126,9 +117,8 @@ export class PhotoView extends MixtureView<typeof labels> {
   get #square(): Square | undefined {
     const photo = this.#scene.latest?.clean;
     const side = this.mixture.value?.side;
-    return photo && side
-      ? squareAt(photo, this.#hovered ?? this.host.state, side, strideOf(side))
-      : undefined;
+    if (!photo || !side) return undefined;
+    return squareAt(photo, this.#hovered ?? this.host.state, side, strideOf(side));
   }
 
   #hover(spot: Spot | null): void {
@@ -138,21 +128,18 @@ export class PhotoView extends MixtureView<typeof labels> {
 
   override controls() {
     const { host } = this;
-    const onChange = (layer: Layer) => host.set({ layer });
-    const layer = host.shows("layer")
-      ? segmented({ label: "Layer", hideLabel: true, value: host.state.layer, options: layers, onChange })
-      : nothing;
+    const layer = choiceFor(host, "layer", { label: "Layer", hideLabel: true, options: layers });
     return this.controlsWithSource([photoChoice(host), sigmaSlider(host)], layer);
   }
 
   panels() {
-    const story = this.mixture.value && this.#story.latest;
+    const explained = this.mixture.value && this.#explained.latest;
     return {
       photo: this.#photoPanel(),
-      patch: story && versionsPanel(story),
-      responsibilities: story && candidatesPanel(story.mixture, story.responsibilities),
-      kept: story && keptPanel(story),
-      shrinkage: story && shrinkagePanel(story.gains),
+      patch: explained && versionsPanel(explained),
+      responsibilities: explained && candidatesPanel(explained.mixture, explained.responsibilities),
+      kept: explained && keptPanel(explained),
+      shrinkage: explained && shrinkagePanel(explained.gains),
     };
   }
 

@@ -5,7 +5,8 @@ import type { Panels } from "../../../ui/view/view.ts";
 import { resampleButton } from "../../shared/controls.ts";
 import { aboutMean, sampleScale, sheet } from "../../shared/panels/sheet.ts";
 import { realPatches } from "../../shared/real-patches.ts";
-import { gridChoice, type Mixture, MixtureView } from "./mixture-view.ts";
+import { gridChoice } from "./controls.ts";
+import { type Mixture, MixtureView } from "./mixture-view.ts";
 
 const labels = { real: "Real patches", mixture: "The mixture", gaussian: "One Gaussian" };
 
@@ -17,7 +18,7 @@ export class SamplesView extends MixtureView<typeof labels> {
     real ones are almost flat and a few have strong edges, and so it is with the bundled mixture’s. A simpler model, one Gaussian,
     knows only that neighbouring pixels are alike: all that it can draw is clouds.`;
 
-  // A model from a file may be of a size that there is nothing to compare with.
+  // A model from a file may have a patch size for which there are no real patches and no Gaussian.
   readonly #sheets = {
     real: this.#draw(async ({ side }, count, seed) => {
       return side === 8 || side === 16 ? realPatches(side, count, seed) : undefined;

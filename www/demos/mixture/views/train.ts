@@ -1,18 +1,18 @@
 /** A small mixture learning from one photo, a step of EM at a time. */
 import { html, nothing } from "lit";
 import type { Image, Snapshot, Training } from "../../../engine/index.ts";
-import { button, slider } from "../../../ui/controls.ts";
+import { button } from "../../../ui/controls.ts";
 import { download } from "../../../ui/download.ts";
 import { Playback } from "../../../ui/view/playback.ts";
 import type { Work } from "../../../ui/view/task.ts";
 import { type Panels, View } from "../../../ui/view/view.ts";
-import { photoChoice, resampleButton } from "../../shared/controls.ts";
-import { photoTask } from "../../shared/host.ts";
+import { photoChoice, resampleButton, sliderFor } from "../../shared/controls.ts";
+import { photoTask, pick } from "../../shared/host.ts";
 import { mostSteps } from "../fields.ts";
 import type { MixtureHost } from "../host.ts";
 import { fitPanel, learnersPanel, sourcePanel } from "../panels/training.ts";
 import { type Destination, trainingSide } from "../trainer.ts";
-import { modelPicker } from "./mixture-view.ts";
+import { modelPicker } from "./controls.ts";
 
 const labels = { learners: "The components", fit: "Fit to the photo", source: "The photo" };
 
@@ -54,17 +54,21 @@ export class TrainView extends View<MixtureHost, typeof labels> {
   });
 
   get #destination() {
-    const { count, seed, steps } = this.host.state;
-    return { photo: this.#photo.value, count, seed, steps };
+    return { photo: this.#photo.value, ...pick(this.host, "count", "seed", "steps") };
   }
 
   override controls() {
     const { host } = this;
-    const onInput = (count: number) => host.set({ count, steps: 0 });
-    const count = slider({ label: "Components", value: host.state.count, min: 1, max: 32, onInput });
+    const count = sliderFor(host, "count", {
+      label: "Components",
+      min: 1,
+      max: 32,
+      group: "train",
+      onChange: (count) => host.set({ count, steps: 0 }),
+    });
     return html`
       <div class="row">${host.shows("train") ? this.playback.buttons("play") : nothing}${this.#modelButtons()}</div>
-      <div class="row">${photoChoice(host)}${host.shows("train") ? count : nothing}${resampleButton(host, "New start")}</div>
+      <div class="row">${photoChoice(host)}${count}${resampleButton(host, "New start")}</div>
     `;
   }
 
@@ -103,7 +107,8 @@ export class TrainView extends View<MixtureHost, typeof labels> {
   }
 
   override caption() {
-    return html`${this.#photo.latest?.credit} A higher likelihood is a better fit. Each step here uses 4,000 of its 8×8 patches; the paper takes 4,000 steps of
+    return html`${this.#photo.latest?.credit} A higher likelihood is a better fit.
+      Each step here uses 4,000 of the photo’s 8×8 patches; the paper takes 4,000 steps of
       20,000 from 200 photos. A downloaded model also works with <code>patchprior denoise --model</code>.`;
   }
 }

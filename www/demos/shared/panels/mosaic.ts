@@ -6,7 +6,7 @@ type Mosaic = {
   count: number;
   side: number;
   columns: number;
-  /** How many times each pixel is enlarged. Each patch has a clear border of one pixel, whatever this is. */
+  /** How many times each pixel is enlarged. At any zoom, each patch has a transparent border one pixel wide. */
   zoom: number;
   colourOf: (patch: number, pixel: number) => Colour;
 };

@@ -3,6 +3,7 @@ import { html } from "lit";
 import { picture } from "../../../ui/panels.ts";
 import type { GreyScale } from "../../../ui/patch-grid.ts";
 import "../../../ui/patch-grid.ts";
+import { counted } from "../numbers.ts";
 
 type Sheet = {
   title: string;
@@ -38,12 +39,10 @@ export function scaleFor(deviation: number): readonly [number, number] {
   return [-reach, reach];
 }
 
+/** The sentence that explains such a scale. */
 export function aboutMean([, white]: readonly [number, number]): string {
   const levels = Math.round(255 * white);
-  return `Black and white are ${levels} grey level${levels === 1 ? "" : "s"} below and above each patch’s mean.`;
+  return `Black and white are ${counted(levels, "grey level")} below and above each patch’s mean.`;
 }
 
 export const eachStretched = "Mid grey is zero, and each is stretched to its own extremes.";
-
-export const percent = new Intl.NumberFormat("en-GB", { style: "percent", maximumSignificantDigits: 2 })
-  .format;

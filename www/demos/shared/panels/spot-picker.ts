@@ -2,7 +2,8 @@
 
 import { css, html, LitElement } from "lit";
 import { clamp } from "../../../common/clamp.ts";
-import { painted } from "../../../ui/patch-grid.ts";
+import type { Image } from "../../../engine/index.ts";
+import { painted, photoImage } from "../../../ui/patch-grid.ts";
 import { type Point, placeOf, steered } from "../../../ui/steering.ts";
 import type { Spot, Square } from "../square.ts";
 
@@ -21,7 +22,16 @@ export function spotPicker({ label, image, square, stride, onChoose, onHover }: 
     @hover=${({ detail }: CustomEvent<Spot | null>) => onHover?.(detail)}></patchprior-spot>`;
 }
 
-/** Fires "choose" with a spot, and "hover" with the one under a mouse or with null as it leaves. */
+const images = new WeakMap<Image, ImageData>();
+
+/** A grey photo as a picker's `image`. It is the same object each time, so the canvas is painted only once. */
+export function imageOf(photo: Image): ImageData {
+  const image = images.get(photo) ?? photoImage(photo);
+  images.set(photo, image);
+  return image;
+}
+
+/** Fires "choose" with the chosen spot. Fires "hover" with the spot under the mouse, and with null when it leaves. */
 class SpotPicker extends LitElement {
   static override properties = {
     image: { attribute: false },

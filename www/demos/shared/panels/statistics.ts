@@ -3,8 +3,8 @@ import type { Statistics } from "../../../engine/index.ts";
 import type { ChartSpec, Series } from "../../../ui/chart/chart.ts";
 import { chart } from "../../../ui/panels.ts";
 
-/** What `statisticsOf` found, and how to draw it. The first is drawn solid, and the others dashed. */
-export type Measured = { name: string; statistics: Statistics; colour?: Series["colour"] };
+/** What `statisticsOf` found for one set of patches. In a chart the first set is drawn solid, and the others dashed. */
+export type Measured = { name: string; statistics: Statistics; colour: number };
 
 type Options = Partial<Pick<ChartSpec, "title" | "height" | "rules" | "legend">>;
 type Curve = readonly [x: Float32Array, y: Float32Array];
