@@ -13,7 +13,7 @@ export function across(x: number, y: number, slant: number): number {
 /** 1 for each pixel whose centre is under the bar. */
 export function covered({ bar, place, slant }: Bar): Uint8Array {
   return Uint8Array.from({ length: side ** 2 }, (_, pixel) => {
-    // The nudge settles centres that lie exactly on an edge, as they do for odd widths.
+    // With an odd width some centres lie exactly on an edge. The small offset puts them all on one side of it.
     const distance = across((pixel % side) + 0.5, Math.floor(pixel / side) + 0.5, slant) - place + 1e-6;
     return Number(Math.abs(distance) < bar / 2);
   });

@@ -5,6 +5,7 @@ import { type Change, differences, readChanges, writeChanges } from "./settings.
 /** For this many milliseconds after a change the chain waits, so that a whole drag is recorded as one. */
 const gestureGap = 300;
 
+/** The chain's own seed, which is in `kept` while another view has changed `seed`. */
 const seedOf = ({ seed, kept }: CsmState) => (kept === "none" ? seed : kept);
 
 export class ChangeLog {
@@ -20,7 +21,7 @@ export class ChangeLog {
     return performance.now() - this.#changedAt < gestureGap;
   }
 
-  /** Takes the next state as it is given, and not as a change from this one. */
+  /** Makes the next `follow` accept the state as it is, without recording how it differs from the present one. */
   forget(): void {
     this.#last = undefined;
   }
@@ -29,10 +30,10 @@ export class ChangeLog {
   follow(): void {
     const host = this.#host;
     const { state } = host;
-    // A photo that another view has chosen gives way again when the sampler comes back.
+    // A photo that is chosen in another view does not count: the sampler gets its own back when it returns.
     const ownPhoto = this.#last && state.view !== "sampler" ? this.#last.ownPhoto : host.ownPhoto;
     const changes = writeChanges(this.#changes());
-    // The reader's own photo cannot be recorded.
+    // The reader's own photo cannot be recorded, so a change to it or from it restarts the chain.
     const swapped = this.#last && this.#last.ownPhoto !== ownPhoto && state.stimulus === "photo";
     if (swapped) host.set({ steps: 0, changes: "" });
     else if (changes !== state.changes) host.set({ changes });
@@ -59,16 +60,19 @@ export class ChangeLog {
     return readChanges(this.#host.state.changes) ?? [];
   }
 
+  /** The record, brought up to date with the present state. It is empty if the chain has started again. */
   #changes(): Change[] {
     const now = this.#host.state;
     const last = this.#last?.state;
     const changes = this.#recorded();
     if (now.steps < this.latest) return [];
+    // The record was set from outside, as by a link.
     if (!last || last.changes !== now.changes) return changes;
     if (seedOf(last) !== seedOf(now) || last.method !== now.method || last.start !== now.start) return [];
     if (Object.keys(differences(last, now)).length === 0) return changes;
     this.#changedAt = performance.now();
     if (last.steps === 0 || now.steps < last.steps) return [];
+    // Changes with no step between them merge into one, which vanishes if they cancel out.
     const replaced = this.latest === last.steps ? changes.pop() : undefined;
     const before = differences({ ...last, ...replaced?.before }, now);
     return Object.keys(before).length > 0 ? [...changes, { step: last.steps, before }] : changes;

@@ -70,12 +70,12 @@ export class CsmFigure extends TeachingFigure<typeof fields> {
     return { view: "sampler", exists: this.state.steps > 0, usesPhoto: this.state.stimulus === "photo" };
   }
 
-  /** Another sample photo is one more change of stimulus, which the chain follows. */
+  /** A new photo does not restart the chain, which follows it as it does any change of stimulus. */
   protected override restartProgress(cause: "seed" | "photo"): void {
     if (cause === "seed") this.set({ steps: 0 });
   }
 
-  /** A chain whose record is too long for an address goes on here, and a link to it starts from step 0. */
+  /** If the record of changes is too long for an address, a link leaves it out and starts the chain from step 0. */
   override get parameters(): Record<string, string> {
     const { steps: _, changes = "", ...others } = super.parameters;
     return changes.length > longestRecord ? { view: this.viewName, ...others } : super.parameters;

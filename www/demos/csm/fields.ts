@@ -7,7 +7,7 @@ import { cellCount, componentCount, side } from "./sizes.ts";
 export const mostSteps = 24_000;
 export const widestBar = 16;
 
-/** Cells are numbered from 1. The default is the compact one nearest the middle. */
+/** Cells are numbered from 1. The default has a small receptive field, and is the nearest such cell to the middle. */
 const cell = integer(1, cellCount, 50);
 
 export const fields = {
@@ -32,9 +32,9 @@ export const fields = {
   speed: choice(["slow", "medium", "fast", "fastest"], "medium"),
   /** Whether Step takes the ten updates of g at once. */
   together: flag(false),
-  /** Whether the sampler shows its lesser controls, its formulas and its traces. */
+  /** Whether the sampler shows its further controls, its formulas and its traces. */
   details: flag(true),
-  /** The cells whose traces are drawn. Of the two it opens with, one prefers horizontal and one vertical. */
+  /** The cells whose traces are drawn. Of the default two, one prefers horizontal and one vertical. */
   watch: list(cell, [115, 135], 4),
 
   /** The model that looks behind the bar. */
@@ -57,7 +57,7 @@ export const fields = {
   turned: flag(false),
   /** The two stimuli whose correlations are compared. */
   compare: choice(["plaids", "lines"], "plaids"),
-  /** The component on show, from 1. The one after the last is the control's. */
+  /** The component on show, from 1. The highest number stands for the control's single component. */
   component: integer(1, componentCount + 1, 8),
 };
 

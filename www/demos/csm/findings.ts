@@ -1,4 +1,4 @@
-/** What each experiment came to, in a sentence whose words follow its numbers. */
+/** The sentence that reports each experiment. Its wording is chosen from the numbers, so it holds for any result. */
 import type {
   Contour,
   CorrelationResults,
@@ -9,16 +9,14 @@ import type {
   Tuning,
   Variability,
 } from "../../engine/index.ts";
-import { fixed, percentage } from "../shared/numbers.ts";
+import { fixed, mean, percentage, sum } from "../shared/numbers.ts";
 
 /** Two estimates within this factor of each other differ by no more than sampling error could make them. */
 const alike = 1.2;
 /** A smaller change of correlation is hard to see in a scatter plot. */
 const largeChange = 0.5;
 
-const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
-
-function course(from: number, to: number): string {
+function trend(from: number, to: number): string {
   const verb = to > alike * from ? "rises" : from > alike * to ? "falls" : "barely changes,";
   return `${verb} from ${from.toFixed(2)} to ${to.toFixed(2)}`;
 }
@@ -26,9 +24,9 @@ function course(from: number, to: number): string {
 /** Each list runs from a blank screen to the highest contrast. */
 export function varianceFinding(highest: number, [ours, control]: Variability[][]): string {
   const change = (points: Variability[], key: "all" | "driven") =>
-    course(points[0][key], points[points.length - 1][key]);
+    trend(points[0][key], points[points.length - 1][key]);
   return `Between a blank screen and contrast ${highest}, the variance of the average cell ${change(ours, "all")}.
-    In the control it ${change(control, "all")}. That of the cell which the grating drives ${change(ours, "driven")}.`;
+    In the control it ${change(control, "all")}. The variance of the driven cell ${change(ours, "driven")}.`;
 }
 
 /** Each list of curves runs from the faintest contrast to the strongest. */
@@ -42,7 +40,7 @@ export function tuningFinding(contrasts: number[], [ours, control]: Tuning[][]):
   const isPartly = steadyFrom > 0 && steadyFrom < widths.length - 1;
   const partly = `From contrast ${contrasts[steadyFrom]} up it ${range(widths.slice(steadyFrom))}.`;
   const peaks = ours.map(({ responses }) => Math.max(...responses));
-  return `From contrast ${contrasts[0]} to ${contrasts.at(-1)} the peak ${course(peaks[0], peaks[peaks.length - 1])}, and the
+  return `From contrast ${contrasts[0]} to ${contrasts.at(-1)} the peak ${trend(peaks[0], peaks[peaks.length - 1])}, and the
     half-width ${range(widths)}. ${isPartly ? partly : ""} In the control it ${range(widthsOf(control))}.`;
 }
 
@@ -67,7 +65,7 @@ export function onsetFinding({ driven, component, gap, lag }: OnsetReport): stri
     : "The component does not switch on.";
   const size = `${percentage(gap.rise.value / driven.rise.value)} of the driven cells’ response`;
   if (!gap.latency || !lag)
-    return `${first} ${second} The cells in the gap reach ${size}, so there is no clear response to time.`;
+    return `${first} ${second} The cells in the gap reach ${size}, so there is no clear response whose delay could be measured.`;
   // Two standard errors make an interval of about 95%.
   const timing =
     lag.value > 2 * lag.error
@@ -94,21 +92,23 @@ export function correlationsFinding({ reports: [ours, control] }: CorrelationRes
     much as in the control.`;
 }
 
-/** Each pair of cells has its correlation under every component, and their mean. */
-export function spreadFinding(pairs: readonly { correlations: number[]; mean: number }[]): string {
-  const size = (read: (pair: (typeof pairs)[number]) => number) =>
-    fixed(sum(pairs.map(read)) / pairs.length, 2);
-  return `These pairs have correlations of size ${size(({ correlations }) => Math.max(...correlations.map(Math.abs)))} in
-    the component that ties them most, and ${size(({ mean }) => Math.abs(mean))} when averaged over the components.`;
+/** One pair of cells: its correlation under each component, and the mean of those. */
+export type PairCorrelations = { correlations: number[]; mean: number };
+
+export function spreadFinding(pairs: readonly PairCorrelations[]): string {
+  const largest = mean(pairs.map(({ correlations }) => Math.max(...correlations.map(Math.abs))));
+  const averaged = mean(pairs.map((pair) => Math.abs(pair.mean)));
+  return `These pairs have correlations of size ${fixed(largest, 2)} in the component that correlates them most, and
+    ${fixed(averaged, 2)} when averaged over the components.`;
 }
 
 export function rebuiltFinding({ explained }: Rebuilt): string {
   return `This component’s variances alone explain ${percentage(explained)} of its correlations between pixels.`;
 }
 
-export function mixingFinding(sweeps: number, worth: number[]): string {
-  const [gibbs, hmc] = worth.map(Math.round);
-  return `For z, ${sweeps} sweeps of Gibbs are worth about ${gibbs} independent draws, and as many of HMC about ${hmc}.`;
+export function mixingFinding(sweeps: number, effectiveSizes: number[]): string {
+  const [gibbs, hmc] = effectiveSizes.map(Math.round);
+  return `For z, ${sweeps} sweeps of Gibbs are worth about ${gibbs} independent draws, and the same number of HMC sweeps about ${hmc}.`;
 }
 
 export function learningFinding({ likelihood, controlLikelihood, advantage }: History): string {
@@ -130,17 +130,18 @@ export type Occlusion = {
 
 export function occlusionFinding({ stimulus, covered, gap, percept, parts }: Occlusion): string {
   if (!covered.includes(1)) return "The bar covers nothing.";
-  const inside = (left: Float32Array, right: Float32Array) =>
+  const dotUnderBar = (left: Float32Array, right: Float32Array) =>
     sum(Array.from(covered, (flag, pixel) => flag * left[pixel] * right[pixel]));
   const place = gap === "hidden" ? "Behind the bar" : "In the blank gap";
-  const truth = inside(stimulus, stimulus);
-  if (truth <= 0.02 * sum(Array.from(stimulus, (pixel) => pixel ** 2))) {
-    const contrast = Math.sqrt(inside(percept, percept) / sum([...covered]));
+  const coveredEnergy = dotUnderBar(stimulus, stimulus);
+  // A share of next to nothing would be meaningless.
+  if (coveredEnergy <= 0.02 * sum(Array.from(stimulus, (pixel) => pixel ** 2))) {
+    const contrast = Math.sqrt(dotUnderBar(percept, percept) / sum(covered));
     return `${place} the stimulus has next to nothing, and the percept has a contrast of ${contrast.toFixed(2)}.`;
   }
-  const share = inside(percept, stimulus) / truth;
+  const share = dotUnderBar(percept, stimulus) / coveredEnergy;
   const held = `${place} the percept holds ${percentage(share)} of what ${gap === "hidden" ? "is there" : "was erased"}.`;
   if (gap === "blank" || parts.length === 1 || share < 0.1) return held;
   const largest = Math.max(...parts);
-  return `${held} Component ${parts.indexOf(largest) + 1} supplies ${percentage(largest / sum([...parts]))} of that.`;
+  return `${held} Component ${parts.indexOf(largest) + 1} supplies ${percentage(largest / sum(parts))} of that.`;
 }

@@ -1,30 +1,26 @@
-/** The bundled models in their workers, and what never changes about them. */
+/** Loads the bundled models into workers, and reads their cells, filters and components. */
 import { remember } from "../../common/remember.ts";
 import { type Cell, type Csm, loadCsm, type Portrait } from "../../engine/index.ts";
-import type { CsmState } from "./fields.ts";
 
-/** A bundled file. Each has its own control. */
+/** The paper's ten broad components, or our 128 thin ones. Each file also holds a control with one component. */
 export type ModelFile = "ten" | "contours";
 
 /** `portraits` has one for each component, then one for the control. */
-export type Anatomy = { cells: Cell[]; filters: Float32Array; portraits: Portrait[] };
+type Anatomy = { cells: Cell[]; filters: Float32Array; portraits: Portrait[] };
 
-/** The paper's ten, for short calls, in the worker that all figures share. */
+/** The model with ten components, for short calls, in the worker that all figures share. */
 export const sharedModel = remember<void, Csm>(() => loadCsm());
 
-/** For experiments, whose calls are long enough to make a running sampler stutter. */
-export const laboratory = remember<ModelFile, Csm>((file) =>
+/** A model in a worker of its own, since an experiment's calls are long enough to make a running sampler stutter. */
+export const experimentModel = remember<ModelFile, Csm>((file) =>
   loadCsm(file === "ten" ? undefined : file, { ownWorker: true }),
 );
 
 export const loadAnatomy = remember<ModelFile, Anatomy>(async (file) => {
-  const csm = await (file === "ten" ? sharedModel() : laboratory(file));
+  const csm = await (file === "ten" ? sharedModel() : experimentModel(file));
   return {
     cells: await csm.cells(),
     filters: await csm.filters(),
     portraits: await csm.components({ withControl: true }),
   };
 });
-
-/** The file that holds a value of the `model` attribute. */
-export const fileOf = (model: CsmState["model"]): ModelFile => (model === "contours" ? model : "ten");

@@ -1,4 +1,4 @@
-/** All that the sampler's panels draw: a chain at one step, and how it came there. */
+/** Everything that the sampler's panels draw: a chain at one step, and its history. */
 import type { Clamps, Conditional, Method, Start, State } from "../../engine/index.ts";
 import { componentCount } from "./sizes.ts";
 
@@ -9,10 +9,11 @@ export type Moment = {
   state: State;
   /** The state at the start, after each step and after each change. */
   history: readonly State[];
-  /** The part of that from the latest change on. */
+  /** The history from the latest change on. */
   recent: readonly State[];
-  /** The sweeps that ended in that part, and how many independent draws of z they are worth. */
+  /** The state at the end of each recent sweep. */
   sweeps: readonly State[];
+  /** How many independent draws of z those sweeps are worth. */
   effectiveSize: number;
   stimulus: Float32Array;
   percept: Float32Array;
@@ -21,9 +22,10 @@ export type Moment = {
   conditional?: Conditional;
 };
 
-/** Whether a state came of a new stimulus ("jump") or of a held strength ("clamp"), and not of a step. */
+/** Whether a state results from a new stimulus ("jump") or a held strength ("clamp"), and not from a step. */
 export const isChange = ({ updated }: State) => updated === "jump" || updated === "clamp";
 
+/** A Gibbs sweep draws v, each g and z in turn. HMC moves them all in one step. */
 export const stepsPerSweep = (method: Method) => (method === "gibbs" ? componentCount + 2 : 1);
 
 /** Whether a Gibbs chain that has taken so many steps is among the updates of g, with some done and some to come. */

@@ -1,4 +1,4 @@
-/** What the sampler's chain is shown and what is held in it, and the record of how that changed along the way. */
+/** The settings that can change while a chain runs (its stimulus and held strengths), and the record of those changes. */
 import type { Clamps } from "../../engine/index.ts";
 import { choice, type Field, list, number, type State } from "../../ui/figure/fields.ts";
 import { teachingFields } from "../shared/host.ts";
@@ -10,7 +10,7 @@ export const strengthRange = [0.001, 2] as const;
 /** The most characters of `changes` in a link. Servers refuse addresses that are much longer. */
 export const longestRecord = 4000;
 
-/** One bit for each pixel, row by row, in hexadecimal. It opens on a corner. */
+/** One bit for each pixel, row by row, in hexadecimal. The default is two lines that meet at a corner. */
 const drawing: Field<string> = {
   initial: `${"000000".repeat(6)}03ffe0${"020000".repeat(12)}${"000000".repeat(5)}`,
   expected: `${side ** 2 / 4} hexadecimal digits`,
@@ -42,16 +42,12 @@ export const settingFields = {
 
 export type Settings = State<typeof settingFields>;
 type Name = keyof Settings;
-const names = Object.keys(settingFields) as Name[];
+export const settingNames = Object.keys(settingFields) as Name[];
 
 /** The settings that differ between two sets, with the first set's values. */
 export function differences(first: Settings, second: Settings): Partial<Settings> {
-  const different = names.filter((name) => String(first[name]) !== String(second[name]));
+  const different = settingNames.filter((name) => String(first[name]) !== String(second[name]));
   return Object.fromEntries(different.map((name) => [name, first[name]]));
-}
-
-export function settingsOf(state: Settings): Settings {
-  return Object.fromEntries(names.map((name) => [name, state[name]])) as Settings;
 }
 
 /** The attribute counts components from 1, and the model from 0. */
@@ -75,7 +71,7 @@ export function writeChanges(changes: readonly Change[]): string {
   return changes.map(write).join(" ");
 }
 
-/** Nothing, if the text is not such a record. */
+/** The inverse of `writeChanges`. It returns nothing if the text is malformed. */
 export function readChanges(text: string): Change[] | undefined {
   const changes: Change[] = [];
   for (const word of text.split(" ").filter(Boolean)) {
@@ -83,10 +79,8 @@ export function readChanges(text: string): Change[] | undefined {
     if (!(Number(step) > (changes.at(-1)?.step ?? 0))) return undefined;
     const entries = settings.split(";").map((setting) => {
       const [name, value] = setting.split("=") as [Name, string?];
-      return [
-        name,
-        names.includes(name) && value !== undefined ? settingFields[name].parse(value) : undefined,
-      ];
+      const isKnown = settingNames.includes(name) && value !== undefined;
+      return [name, isKnown ? settingFields[name].parse(value) : undefined];
     });
     if (entries.some(([, value]) => value === undefined)) return undefined;
     changes.push({ step: Number(step), before: Object.fromEntries(entries) });
@@ -104,7 +98,7 @@ export const changesField: Field<string> = {
 /** A part of a chain under one set of settings. It starts after `from` steps. */
 export type Segment = { from: number; settings: Settings };
 
-/** The first segment first. A record that runs past the chain's end belongs to some other chain. */
+/** A chain's segments in order. A record that runs past the chain's end belongs to another chain, and is ignored. */
 export function segmentsOf(present: Settings, record: string, steps: number): Segment[] {
   const changes = readChanges(record) ?? [];
   const segments = [{ from: 0, settings: present }];

@@ -11,7 +11,7 @@ export type Kind = CsmState["stimulus" | "behind"];
 
 export type Recipe = Pick<Settings, "contrast" | "orientation" | "drawing" | "photo" | "x" | "y"> & {
   stimulus: Kind;
-  /** It stands in for `photo`. */
+  /** If there is one, it is used in place of `photo`. */
   ownPhoto: GreyPhoto | null;
   noise?: number;
   seed?: number;

@@ -7,6 +7,7 @@ import { side } from "../sizes.ts";
 /** The frame of a drawing in which one unit is a pixel of the stimulus. */
 export const patchBox = `-1.5 -1.5 ${side + 2} ${side + 2}`;
 
+/** A bar at the cell's place and angle. It is one wavelength long, up to 8 pixels. */
 export function barPath({ x, y, orientation, frequency }: Cell): string {
   const reach = Math.min(4, 0.5 / frequency);
   const angle = (orientation * Math.PI) / 180;
@@ -14,7 +15,7 @@ export function barPath({ x, y, orientation, frequency }: Cell): string {
   return `M${(x - right).toFixed(2)} ${(y - down).toFixed(2)}l${(2 * right).toFixed(2)} ${(2 * down).toFixed(2)}`;
 }
 
-/** The cells that a component uses, darker the more it lets them vary. */
+/** The cells that a component uses, darker the larger their variance under it. The faintest are left out. */
 export function portraitBars(cells: Cell[], { deviations }: Portrait) {
   const largest = Math.max(...deviations);
   return cells.flatMap((cell, index) => {
@@ -41,7 +42,7 @@ const places = [
   ["bottom left", "bottom", "bottom right"],
 ];
 
-export function describeCell({ x, y, orientation }: Cell): string {
+function describeCell({ x, y, orientation }: Cell): string {
   const third = (place: number) => Math.floor((3 * (place + 0.5)) / side);
   return `${Math.round(orientation) % 180}°, ${places[third(y)][third(x)]}`;
 }

@@ -1,8 +1,9 @@
-/** The responses after a gapped line appears; and for one cell, its lines, what each model sees and how it responds. */
+/** The illusory contour: the time course of the responses, and one cell's stimuli, percepts and responses. */
 import { html, svg } from "lit";
 import type { Cell, Contour, Contours, OnsetReport } from "../../../engine/index.ts";
 import type { Series } from "../../../ui/chart/chart.ts";
 import { chart, picture } from "../../../ui/panels.ts";
+import { counted } from "../../shared/numbers.ts";
 import { latencyLabel, withError } from "../findings.ts";
 import { overlaid } from "./pictures.ts";
 
@@ -20,8 +21,8 @@ const groups = [
   ["gap", "Cells in the gap"],
 ] as const;
 
-/** Each curve is scaled to its own rise, so that their timing can be compared. One with no clear rise is not enlarged. */
-export function onsetPanel(report: OnsetReport, height: number) {
+/** Each curve is scaled to its own rise, so that their timing can be compared. One with no clear rise keeps the driven cells' scale. */
+export function onsetPanel(report: OnsetReport) {
   const series = groups.map(([key, name], colour): Series => {
     const { means, rise, latency } = report[key];
     const full = latency ? rise.value : report.driven.rise.value;
@@ -39,12 +40,12 @@ export function onsetPanel(report: OnsetReport, height: number) {
   return chart({
     title: "After a gapped line appears",
     // A label on the dotted line itself would run into the curves.
-    subtitle: `${trials} ${trials === 1 ? "trial" : "trials"}${lagNote}. Times are to the dotted line.`,
+    subtitle: `${counted(trials, "trial")}${lagNote}. Times are to the dotted line.`,
     x: { label: "Time since the line appeared", unit: "sweeps" },
     y: { label: "Rise", unit: "%", domain: [-15, 125], ticks: [0, 25, 50, 75, 100] },
     series,
     rules: [{ axis: "y", value: 25 }],
-    height,
+    height: 260,
   });
 }
 

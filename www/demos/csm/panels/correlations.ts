@@ -2,7 +2,7 @@
 import { html } from "lit";
 import type { CorrelationResults } from "../../../engine/index.ts";
 import { chart } from "../../../ui/panels.ts";
-import { fixed } from "../../shared/numbers.ts";
+import { fixed, mean } from "../../shared/numbers.ts";
 import { componentCount } from "../sizes.ts";
 import { tile } from "./pictures.ts";
 import { subjects } from "./results.ts";
@@ -15,7 +15,7 @@ export function stimulusThumbnails(names: readonly string[], stimuli: readonly F
   );
 }
 
-/** Of more components than the paper's, it shows the strongest. */
+/** If the model has more than ten components, only the ten strongest are shown. */
 export function meanStrengthsPanel(
   names: readonly string[],
   { reports: [{ strengths }] }: CorrelationResults,
@@ -39,30 +39,23 @@ export function meanStrengthsPanel(
 /** One plot for each stimulus, on the same scales. Their shapes differ only by the correlation. */
 export function pairPanel(names: readonly string[], { cells, reports: [ours] }: CorrelationResults) {
   const axis = (cell: number) => ({ label: `Cell ${cell + 1}`, unit: "z-score", domain: [-4, 4] as const });
-  const plots = ours.pairs.map(({ first, second, correlation }, index) =>
-    chart({
+  const plots = ours.pairs.map(({ first, second, correlation }, index) => {
+    const [x, y] = [first, second].map(standardised);
+    return chart({
       title: `${names[index]}: r = ${fixed(correlation, 2)}`,
       x: axis(cells[0]),
       y: axis(cells[1]),
-      series: [
-        {
-          name: names[index],
-          mark: "points",
-          x: standardised(first),
-          y: standardised(second),
-          colour: index,
-        },
-      ],
+      series: [{ name: names[index], mark: "points", x, y, colour: index }],
       height: 300,
-    }),
-  );
+    });
+  });
   return html`<div class="columns" .style=${"--column: 240px"}>${plots}</div>`;
 }
 
 function standardised(values: number[]): number[] {
-  const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
-  const deviation = Math.hypot(...values.map((value) => value - mean)) / Math.sqrt(values.length);
-  return values.map((value) => (value - mean) / deviation);
+  const centre = mean(values);
+  const deviation = Math.sqrt(mean(values.map((value) => (value - centre) ** 2)));
+  return values.map((value) => (value - centre) / deviation);
 }
 
 export function changesPanel({ reports }: CorrelationResults, part: "total" | "conditional") {
@@ -70,15 +63,9 @@ export function changesPanel({ reports }: CorrelationResults, part: "total" | "c
     title: part === "total" ? "All pairs, in total" : "All pairs, g and z held",
     x: { label: "Compared with" },
     y: { label: "Mean change in correlation" },
-    series: subjects.map((subject, index) => {
+    series: subjects.map(({ name, colour }, index) => {
       const { stimuli, repeats } = reports[index][part];
-      return {
-        ...subject,
-        dashed: false,
-        mark: "bars",
-        x: ["The other stimulus", "A repeat"],
-        y: [stimuli, repeats],
-      };
+      return { name, colour, mark: "bars", x: ["The other stimulus", "A repeat"], y: [stimuli, repeats] };
     }),
   });
 }

@@ -16,7 +16,9 @@ type Marks = { name: string; now: number; was?: number };
 export function curve(distribution: Conditional, { name, now, was }: Marks) {
   const { values, density } = withoutTails(distribution);
   const ends = [values[0], values[values.length - 1], now, was ?? now];
-  const [least, high, peak] = [Math.min(...ends), Math.max(...ends), Math.max(...density)];
+  const [least, high] = [Math.min(...ends), Math.max(...ends)];
+  const peak = Math.max(...density);
+  // An axis that starts just above zero might as well start at zero.
   const low = least > 0 && least < high / 100 ? 0 : least;
   const across = (value: number) => box.left + ((box.right - box.left) * (value - low)) / (high - low || 1);
   const up = (height: number) => box.axis - ((box.axis - box.top) * height) / peak;
@@ -58,7 +60,7 @@ function withoutTails({ values, density }: Conditional): Conditional {
   return { values: values.slice(from, to), density: density.slice(from, to) };
 }
 
-/** The outline of a histogram, in the form of a distribution. There must be a sample. */
+/** The outline of a histogram, in the form of a distribution. It needs at least one sample. */
 export function histogram(samples: readonly number[]): Conditional {
   const [low, high] = [Math.floor(Math.min(...samples)), Math.floor(Math.max(...samples)) + 1];
   const counts = new Array<number>(bins).fill(0);

@@ -3,6 +3,7 @@ import { html, svg } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { Cell } from "../../../engine/index.ts";
 import { picture } from "../../../ui/panels.ts";
+import { series } from "../../../ui/theme.ts";
 import { barPath, cellAt, patchBox } from "./cells.ts";
 import { greyScaleNote, tile } from "./pictures.ts";
 import { traceColour } from "./traces.ts";
@@ -11,7 +12,7 @@ import { traceColour } from "./traces.ts";
 const boldest = 7;
 const widest = 360;
 
-/** `lit` names the variable that has just been drawn, if any. */
+/** The class that highlights the variable `name` if it has just been drawn. `lit` names the one that has, or is "all". */
 export const light = (lit: string, name: string) => (lit === name || lit === "all" ? "lit" : "");
 
 export function stimulusPanel(pixels: Float32Array, details: boolean) {
@@ -34,7 +35,7 @@ type Cells = {
   cells: Cell[];
   v: Float32Array;
   lit: string;
-  /** The ones to ring, from 1. */
+  /** The cells to mark with a ring, numbered from 1. */
   watch: readonly number[];
   onChoose: (cell: number) => void;
   details: boolean;
@@ -47,16 +48,11 @@ export function cellsPanel({ cells, v, lit, watch, onChoose, details }: Cells) {
       opacity=${(0.06 + 0.94 * share ** 1.5).toFixed(2)} stroke-width=${(0.2 + 0.5 * share).toFixed(2)} />`;
   };
   const ring = (number: number, index: number) =>
-    svg`<circle class="ring" cx=${cells[number - 1].x} cy=${cells[number - 1].y} r="1.3" stroke="var(--series-${traceColour(index) + 1})" />`;
+    svg`<circle class="ring" cx=${cells[number - 1].x} cy=${cells[number - 1].y} r="1.3" stroke=${series(traceColour(index))} />`;
   const body = html`<div class=${light(lit, "v")}>
     <svg class="map cells" viewBox=${patchBox} role="img" @click=${(event: MouseEvent) => onChoose(cellAt(cells, event))}
       aria-label="The cells as bars, each at the place and angle that it responds to">${guard([v], () => cells.map(bar))}${watch.map(ring)}</svg>
   </div>`;
-  return picture({
-    title: "Cells",
-    subtitle: "v",
-    body,
-    caption: details && "One bar each: blue above rest, orange below.",
-    widest,
-  });
+  const caption = details && "Each bar is a cell: blue above rest, orange below.";
+  return picture({ title: "Cells", subtitle: "v", body, caption, widest });
 }

@@ -16,7 +16,7 @@ export function kanizsaPanel(turned: boolean, onTurn?: (turned: boolean) => void
   const drawing = html`<svg class="kanizsa" viewBox="-54 -58 108 108" role="img" aria-label=${label}>
     <rect x="-54" y="-58" width="108" height="108" />${[0, 120, 240].map(third)}
   </svg>`;
-  const turning = html`<button type="button" class="turning" aria-label="Turn the discs" aria-pressed=${turned}
+  const turning = html`<button type="button" class="bare turning" aria-label="Turn the discs" aria-pressed=${turned}
     @click=${() => onTurn?.(!turned)}>${drawing}</button>`;
   const sight = turned
     ? "The same ink, and no triangle."

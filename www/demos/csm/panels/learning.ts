@@ -3,30 +3,27 @@ import { html, svg } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { Cell, History, Portrait, Rebuilt } from "../../../engine/index.ts";
 import { chart, picture } from "../../../ui/panels.ts";
+import { mean } from "../../shared/numbers.ts";
+import type { PairCorrelations } from "../findings.ts";
 import { componentCount, side } from "../sizes.ts";
 import { patchBox, portraitBars, portraitPicture } from "./cells.ts";
 
 const x = { label: "Step of EM" };
 
-/** The component after the last is the control's. */
+/** The index after the last component stands for the control. */
 const shortName = (index: number) => (index < componentCount ? `${index + 1}` : "Control");
 const longName = (index: number) => (index < componentCount ? `component ${index + 1}` : "the control");
 
 export function likelihoodPanel({ likelihood, diagonalSteps, controlLikelihood }: History) {
   const ends = [0, likelihood.length - 1];
+  const control = { name: "Finished control", x: ends, y: ends.map(() => controlLikelihood) };
   return chart({
     title: "Likelihood of unseen patches",
     x,
     y: { label: "Log-likelihood", unit: "nats a patch" },
     series: [
       { name: "CSM", x: [...likelihood.keys()], y: likelihood },
-      {
-        name: "Finished control",
-        x: ends,
-        y: ends.map(() => controlLikelihood),
-        colour: "muted",
-        dashed: true,
-      },
+      { ...control, colour: "muted", dashed: true },
     ],
     rules: [{ axis: "x", value: diagonalSteps }],
   });
@@ -46,13 +43,11 @@ export function distancePanel({ distance, diagonalSteps }: History) {
 type Gallery = { cells: Cell[]; portraits: Portrait[]; chosen: number; onChoose: (index: number) => void };
 
 export function gallery({ cells, portraits, chosen, onChoose }: Gallery) {
-  const choice = (
-    portrait: Portrait,
-    index: number,
-  ) => html`<button type="button" aria-pressed=${index === chosen}
-    aria-label=${index < componentCount ? `Component ${index + 1}` : "Control"} @click=${() => onChoose(index)}>
-    ${portraitPicture(cells, portrait)}${shortName(index)}
-  </button>`;
+  const choice = (portrait: Portrait, index: number) =>
+    html`<button type="button" class="bare" aria-pressed=${index === chosen} @click=${() => onChoose(index)}
+      aria-label=${index < componentCount ? `Component ${index + 1}` : "Control"}>
+      ${portraitPicture(cells, portrait)}${shortName(index)}
+    </button>`;
   return html`<div class="gallery" role="group" aria-label="Component">${portraits.map(choice)}</div>`;
 }
 
@@ -96,31 +91,28 @@ export function closestPairPanel({ links: [{ cells, correlations }] }: Portrait)
   });
 }
 
-/** A pair of cells' correlation under each of the components, and the mean of those. */
-export type Spread = { correlations: number[]; mean: number };
-
 /** As on the poster, the two most correlated pairs of each component. */
-export function spreadsOf(portraits: readonly Portrait[]): Spread[] {
+export function closestPairs(portraits: readonly Portrait[]): PairCorrelations[] {
   const links = portraits.slice(0, componentCount).flatMap(({ links }) => links.slice(0, 2));
   return links.map((link) => {
     const correlations = link.correlations.slice(0, componentCount);
-    return { correlations, mean: correlations.reduce((sum, value) => sum + value) / componentCount };
+    return { correlations, mean: mean(correlations) };
   });
 }
 
-export function spreadPanel(spreads: readonly Spread[]) {
+export function spreadPanel(pairs: readonly PairCorrelations[]) {
   return chart({
     title: "Correlations average out",
-    x: { label: "Pair of cells", domain: [0, spreads.length + 1] },
+    x: { label: "Pair of cells", domain: [0, pairs.length + 1] },
     y: { label: "Correlation", domain: [-1, 1] },
     series: [
       {
         name: "In each component",
         mark: "points",
-        x: spreads.flatMap(({ correlations }, pair) => correlations.map(() => pair + 1)),
-        y: spreads.flatMap(({ correlations }) => correlations),
+        x: pairs.flatMap(({ correlations }, pair) => correlations.map(() => pair + 1)),
+        y: pairs.flatMap(({ correlations }) => correlations),
       },
-      { name: "Mean over them", mark: "points", dashed: true, y: spreads.map(({ mean }) => mean) },
+      { name: "Mean over them", mark: "points", dashed: true, y: pairs.map(({ mean }) => mean) },
     ],
   });
 }

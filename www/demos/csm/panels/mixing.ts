@@ -1,4 +1,4 @@
-/** Two samplers' traces, and what their draws are worth. */
+/** Two samplers' traces, and their effective sample sizes. */
 import { chart } from "../../../ui/panels.ts";
 
 export const methods = [
@@ -6,7 +6,7 @@ export const methods = [
   { method: "hmc", name: "HMC" },
 ] as const;
 
-/** One sampler's latest draws of z, and what all its draws so far are worth. */
+/** One sampler's latest draws of z, and the effective sample sizes of z and of the slowest g so far. */
 export type Round = { z: number[]; worth: { z: number; g: number } };
 
 export function contrastTracePanel(results: readonly Round[][], sweeps: number) {

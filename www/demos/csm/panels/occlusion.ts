@@ -1,4 +1,4 @@
-/** A stimulus under a bar that can be dragged, what the model sees behind it, and the components that see it. */
+/** A stimulus under a bar that can be dragged, what the model sees behind it, and the components that supply that. */
 
 import { html, nothing, svg } from "lit";
 import { guard } from "lit/directives/guard.js";
@@ -73,10 +73,10 @@ type Responsible = {
 
 export function responsiblePanel({ cells, portraits, parts }: Responsible) {
   const largest = Math.max(1e-9, ...(parts ?? []));
-  // Thin components are laid out by their angle, and the broad one among them comes last.
+  // Thin components are sorted by their angle. Broad ones have none, and come last.
   const angle = (k: number) => portraits[k].shape?.orientation ?? 360;
   const order = [...portraits.keys()].sort((first, second) => angle(first) - angle(second));
-  const tile = (k: number) => {
+  const item = (k: number) => {
     const { contour } = portraits[k];
     const face = () =>
       contour
@@ -92,7 +92,7 @@ export function responsiblePanel({ cells, portraits, parts }: Responsible) {
     title: portraits.length === 1 ? "Its one component" : "Its components",
     subtitle: "learned from photographs",
     body: html`<div role="img" aria-label="The components, with those lit that supply the percept">
-      <ol class="wall" .style=${`--count: ${columns}`}>${order.map(tile)}</ol>
+      <ol class="wall" .style=${`--count: ${columns}`}>${order.map(item)}</ol>
     </div>`,
     key: html`<p class="caption">The <span class="supplying">lit ones</span> supply what it sees.</p>`,
     widest: 560,

@@ -17,7 +17,7 @@ export function tile(
     .patches=${guard([pixels], () => Float32Array.from(pixels))}></patchprior-patches>`;
 }
 
-/** The same under SVG marks, whose unit is a pixel and whose origin is the top left corner. */
+/** A tile under SVG marks, whose unit is a pixel and whose origin is the top left corner. */
 export function overlaid(
   label: string,
   pixels: ArrayLike<number> | undefined,

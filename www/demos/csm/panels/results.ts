@@ -2,8 +2,8 @@
 
 /** The model and its control, in the order that results come in. */
 export const subjects = [
-  { name: "CSM", control: false, colour: 0, dashed: false },
-  { name: "GSM (the control)", control: true, colour: "muted", dashed: true },
+  { name: "CSM", colour: 0, dashed: false },
+  { name: "GSM (the control)", colour: "muted", dashed: true },
 ] as const;
 
 export const controlNote =

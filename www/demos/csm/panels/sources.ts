@@ -1,11 +1,9 @@
 /** Where a stimulus of the reader's own comes from: a spot on a photo, or a drawing. */
 import { html } from "lit";
-import { guard } from "lit/directives/guard.js";
 import { button } from "../../../ui/controls.ts";
 import { note } from "../../../ui/panels.ts";
-import { photoImage } from "../../../ui/patch-grid.ts";
 import type { GreyPhoto } from "../../shared/grey-photo.ts";
-import { spotPicker } from "../../shared/panels/spot-picker.ts";
+import { imageOf, spotPicker } from "../../shared/panels/spot-picker.ts";
 import { type Spot, squareAt } from "../../shared/square.ts";
 import { side } from "../sizes.ts";
 import { blankDrawing } from "./drawing-pad.ts";
@@ -13,16 +11,12 @@ import { blankDrawing } from "./drawing-pad.ts";
 type PhotoSource = { photo?: GreyPhoto; spot: Spot; onChoose: (spot: Spot) => void; menu: unknown };
 
 export function photoSource({ photo, spot, onChoose, menu }: PhotoSource) {
-  const picker = (photo: GreyPhoto) =>
-    spotPicker({
-      label: "The spot to show the model",
-      image: photoImage(photo),
-      square: squareAt(photo, spot, side),
-      stride: 2,
-      onChoose,
-    });
+  const label = "The spot to show the model";
+  const picker =
+    photo &&
+    spotPicker({ label, image: imageOf(photo), square: squareAt(photo, spot, side), stride: 2, onChoose });
   return html`<div class="source panel">
-    <div>${photo && guard([photo, spot.x, spot.y], () => picker(photo))}</div>
+    <div>${picker}</div>
     <div class="stack">
       <p class="explanation">Point at a spot. The model sees it whitened, as the retina passes it on: edges remain, and smooth shading goes.</p>
       <div class="row">${menu}</div>

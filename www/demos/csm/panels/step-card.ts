@@ -7,6 +7,7 @@ import { graph } from "./graph.ts";
 import { type StepKind, stepKinds } from "./step-kinds.ts";
 import { shareOf } from "./strengths.ts";
 
+/** What the card says and draws about the latest step. */
 type Story = { kind: StepKind; title: string; chart?: unknown; note: string };
 
 /** A tenth of the mean strength before any stimulus is seen. */
@@ -16,11 +17,11 @@ const turns = ["v", ...Array.from({ length: componentCount }, (_, k) => `g${k + 
 
 type Step = {
   moment: Moment;
-  /** The one whose share of `v` is shown, from 0. */
+  /** The cell whose distribution is shown, from 0. */
   cell: number;
-  /** Tells of whole sweeps instead of the step. */
+  /** Describes the sweeps so far instead of one step. */
   sweeping: boolean;
-  /** Tells of all the updates of g, of which the step was the last. */
+  /** Describes the ten updates of g as one. The latest step is the last of them. */
   together: boolean;
   playing: boolean;
   /** Adds the graph and the formula. */
@@ -39,16 +40,16 @@ export function stepPanel({ moment, cell, sweeping, together, playing, details }
   const turn = (name: string) =>
     html`<li class=${isCurrent(name) ? "current" : ""}><i>${name[0]}</i><sub>${name.slice(1)}</sub></li>`;
   // Every kind of step is laid out and all but one hidden, so that the card keeps its height from step to step.
-  const overlaid = (part: (kind: StepKind) => unknown) =>
-    html`<div class="overlaid">${Object.values(stepKinds).map((one) => html`<div class=${one === kind ? "" : "spare"}>${part(one)}</div>`)}</div>`;
-  const formula = () => html`${overlaid(({ formula }) => html`<p class="formula">${formula}</p>`)}
-    <details open class="words"><summary>What the symbols mean</summary>${overlaid(({ symbols }) => symbols)}</details>`;
+  const alternatives = (part: (kind: StepKind) => unknown) =>
+    html`<div class="alternatives">${Object.values(stepKinds).map((one) => html`<div class=${one === kind ? "" : "spare"}>${part(one)}</div>`)}</div>`;
+  const formula = () => html`${alternatives(({ formula }) => html`<p class="formula">${formula}</p>`)}
+    <details open class="off-slide"><summary>What the symbols mean</summary>${alternatives(({ symbols }) => symbols)}</details>`;
   return html`<div class="panel stack card ${details ? "" : "brief"}">
     <div class="heading" role="status" aria-live=${playing ? "off" : "polite"}>
       <h2>${title}</h2><span class="caption numeric">${steps > 0 ? `Sweep ${sweep}` : nothing}</span>
     </div>
     <ol class="turns" aria-hidden="true">${turns.map(turn)}</ol>
-    ${details ? graph(kind.lit) : nothing} <div class="words">${overlaid(({ words }) => html`<p>${words}</p>`)}</div>
+    ${details ? graph(kind.lit) : nothing} <div class="off-slide">${alternatives(({ words }) => html`<p>${words}</p>`)}</div>
     <figure>${chart ?? html`<div class="curve"></div>`}<figcaption>${note}</figcaption></figure>
     ${details ? formula() : nothing}
   </div>`;
@@ -58,25 +59,21 @@ function sweepsStory({ sweeps, state }: Moment, cell: number): Story {
   const name = `cell ${cell + 1}`;
   const samples = sweeps.map(({ v }) => v[cell]);
   const chart = samples.length > 0 ? curve(histogram(samples), { name, now: state.v[cell] }) : undefined;
-  return { kind: stepKinds.sweeps, title: "Sweep after sweep", chart, note: `Every guess so far at ${name}` };
+  return { kind: stepKinds.sweeps, title: "Sweep after sweep", chart, note: `Values so far of ${name}` };
 }
 
 function changeStory({ state, start }: Moment): Story {
-  const note = "The next step’s choices will be drawn here";
+  const note = "The next step’s distribution will appear here";
   if (state.updated === "jump") return { kind: stepKinds.jump, title: "A new stimulus", note };
-  if (state.updated === "clamp") return { kind: stepKinds.clamp, title: "Your hand on a strength", note };
+  if (state.updated === "clamp") return { kind: stepKinds.clamp, title: "A strength held or freed", note };
   return { kind: stepKinds.start, title: start === "prior" ? "A blind first guess" : "A first guess", note };
 }
 
 function strengthsStory({ state, recent }: Moment): Story {
   const before = recent[Math.max(0, recent.length - 1 - componentCount)];
   const chart = moves(Array.from(before.g, shareOf), Array.from(state.g, shareOf));
-  return {
-    kind: stepKinds.strengths,
-    title: "Draw the components",
-    chart,
-    note: "Each strength, before and after",
-  };
+  const note = "Each strength, before and after";
+  return { kind: stepKinds.strengths, title: "Draw the components", chart, note };
 }
 
 function stepStory({ state, recent, conditional, clamps }: Moment, cell: number): Story {
@@ -90,15 +87,12 @@ function stepStory({ state, recent, conditional, clamps }: Moment, cell: number)
   if (state.updated === "z")
     return { kind: stepKinds.z, title: "Draw the contrast", ...chart("z", ({ z }) => z) };
   if (state.updated === "all") {
-    return {
-      kind: stepKinds.all,
-      title: state.z === before.z ? "Move refused: draw the cells" : "Move everything",
-      ...ofCell,
-    };
+    const title = state.z === before.z ? "Move rejected: draw the cells" : "Move everything";
+    return { kind: stepKinds.all, title, ...ofCell };
   }
   const k = Number(state.updated.slice(1));
   if (k - 1 in clamps)
-    return { kind: stepKinds.clamp, title: `Component ${k} is held`, note: "So this step leaves it alone" };
+    return { kind: stepKinds.clamp, title: `Component ${k} is held`, note: "This step leaves it unchanged" };
   const drawn = chart(`strength ${k}`, ({ g }) => g[k - 1]);
   const note =
     state.g[k - 1] < switchedOff ? "Its cells are quiet, so only strengths near zero fit" : drawn.note;

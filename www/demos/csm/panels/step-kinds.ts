@@ -4,6 +4,7 @@ import { tex } from "../../../ui/formula.ts";
 import type { Node } from "./graph.ts";
 
 export type StepKind = {
+  /** The nodes of the graph that the step draws. */
   lit: readonly Node[];
   words: string;
   formula: TemplateResult;
@@ -15,7 +16,7 @@ const symbols = {
   v: [tex`v`, "the cells’ potentials"],
   z: [tex`z`, "the contrast"],
   g: [tex`g_k`, "the strength of component k"],
-  C: [tex`C_k`, "the covariance of the cells under it"],
+  C: [tex`C_k`, "that component’s covariance"],
   mixed: [tex`C_v=\sum_k g_k C_k`, "their weighted sum"],
   A: [tex`A`, "the cells’ filters, as pictures"],
   noise: [tex`\sigma`, "the variance of pixel noise"],
@@ -24,7 +25,7 @@ const symbols = {
   rest: [tex`g_{\text{rest}}`, "the other nine strengths"],
   identity: [tex`I`, "the identity matrix"],
   given: [tex`a \mid b`, "a, given b"],
-  determinant: [tex`|C_v|`, "its determinant: how much it allows"],
+  determinant: [tex`|C_v|`, "its determinant, a measure of spread"],
 } as const;
 
 function glossary(...names: (keyof typeof symbols)[]) {
@@ -58,7 +59,8 @@ export const stepKinds = {
   clamp: {
     ...model,
     lit: ["v"],
-    words: "A strength that you hold is given, as the stimulus is. The cells were drawn again to suit both.",
+    words:
+      "A strength that you hold is treated as known, like the stimulus. The cells were drawn again to suit both.",
   },
   sweeps: {
     ...model,
@@ -94,7 +96,7 @@ export const stepKinds = {
   all: {
     lit: ["g", "v", "z"],
     words:
-      "Hamiltonian Monte Carlo averages the cells out, flicks g and z along the slopes of their probability, then draws the cells to suit.",
+      "Hamiltonian Monte Carlo averages the cells out, moves g and z by the gradient of their probability, then draws the cells to suit.",
     formula: html`${tex`p(g, z \mid x) \propto p(g) \, p(z) \, p(x \mid g, z)`}
       ${tex`x \mid g, z \sim \mathcal{N}(0, z^2 A C_v A^\top + \sigma I)`}`,
     symbols: glossary("x", "z", "g", "C", "mixed", "A", "noise", "identity", "normal", "prior"),

@@ -13,7 +13,7 @@ const [weakest, strongest] = strengthRange;
 /** The contrast that fills its meter. */
 const fullContrast = 4;
 
-/** Most strengths are small, so the scale is of their square roots. */
+/** A strength's place on its slider, from 0 to 1. Most strengths are small, so the scale is a square root. */
 export const shareOf = (strength: number) => Math.min(1, Math.sqrt(strength / strongest));
 const strengthAt = (share: number) => Math.max(weakest, Number((strongest * share ** 2).toPrecision(2)));
 
@@ -24,26 +24,19 @@ type Strengths = {
   lit: string;
   details: boolean;
   clamps: Clamps;
-  /** Holds a component, from 0, or frees it. Left out, none can be held. */
+  /** Holds component `k`, from 0, at a strength, or frees it if none is given. Without this, none can be held. */
   onClamp?: (k: number, strength?: number) => void;
 };
 
-export function strengthsPanel({
-  cells,
-  portraits,
-  state: { g, z },
-  lit,
-  details,
-  clamps,
-  onClamp,
-}: Strengths) {
+export function strengthsPanel({ cells, portraits, state, lit, details, clamps, onClamp }: Strengths) {
+  const { g, z } = state;
   const strength = (drawn: number, k: number) => {
     const held = k in clamps;
     const value = clamps[k] ?? drawn;
     const drag = (event: Event) => onClamp?.(k, strengthAt((event.target as HTMLInputElement).valueAsNumber));
     const slider = html`<input type="range" min="0" max="1" step="0.01" aria-label="Strength of component ${k + 1}"
       aria-valuetext="${value.toFixed(2)}${held ? ", held" : ""}" .value=${live(shareOf(value).toFixed(2))} @input=${drag} />`;
-    const release = html`<button type="button" class="caption numeric" title="Free component ${k + 1}"
+    const release = html`<button type="button" class="bare caption numeric" title="Free component ${k + 1}"
       aria-label="Free component ${k + 1}" ?disabled=${!onClamp} @click=${() => onClamp?.(k)}>${icon("lock")}${value.toFixed(2)}</button>`;
     return html`<li class="strength ${held ? "held" : ""} ${light(lit === "g" ? "all" : lit, `g${k + 1}`)}">
       <div class="glow" .style=${`--share: ${Math.min(1, 2 * shareOf(value)).toFixed(2)}`}>

@@ -5,6 +5,7 @@ import type { Cell } from "../../../engine/index.ts";
 import type { ChartSpec } from "../../../ui/chart/chart.ts";
 import { saveCsv } from "../../../ui/csv.ts";
 import { chart } from "../../../ui/panels.ts";
+import { roundUp } from "../../shared/numbers.ts";
 import { isChange, type Moment, stepsPerSweep } from "../moment.ts";
 import { cellChoice } from "./cells.ts";
 
@@ -20,7 +21,7 @@ type Traces = {
   cells: Cell[];
   /** The watched cells, from 1. */
   watch: readonly number[];
-  /** Left out, they cannot be changed. */
+  /** Without this, the watched cells cannot be changed. */
   onWatch?: (watch: number[]) => void;
 };
 
@@ -30,16 +31,17 @@ export function tracesPanel({ moment, cells, watch, onWatch }: Traces) {
       onWatch?.(watch.map((other, at) => (at === index ? cell : other === cell ? number : other)));
     });
   return html`<div class="stack tight">
-    ${guard([moment, watch], () => chart(potentials(moment, watch)))}
+    ${guard([moment, watch], () => chart(potentialsChart(moment, watch)))}
     <p class="caption numeric">${describeMixing(moment)}</p>
     <div class="row">${onWatch ? guard([watch], () => watch.map(choice)) : nothing}</div>
   </div>`;
 }
 
-function potentials({ history, state, method }: Moment, watch: readonly number[]): ChartSpec {
+function potentialsChart({ history, state, method }: Moment, watch: readonly number[]): ChartSpec {
   const stride = stepsPerSweep(method);
   const end = Math.max(10, state.steps / stride);
   const start = Math.max(0, end - mostSweepsShown);
+  // Steps that leave v unchanged share its array, and add no point.
   const shown = history
     .filter(({ steps }) => steps >= start * stride)
     .filter(({ v }, index, all) => v !== all[index - 1]?.v);
@@ -49,8 +51,8 @@ function potentials({ history, state, method }: Moment, watch: readonly number[]
     const y = shown.map(({ v }) => v[cell - 1]);
     return { name: `Cell ${cell}`, x, y, mark, colour: traceColour(index), dashed: index % 2 === 1 } as const;
   });
-  const reach = 4 * Math.ceil(Math.max(1, ...series.flatMap(({ y }) => y.map(Math.abs))) / 4);
-  // At the far left, the label would run into that of the axis.
+  const reach = roundUp(Math.max(1, ...series.flatMap(({ y }) => y.map(Math.abs))), 4);
+  // A change near the left end is not marked, since its label would overlap the axis title.
   const changes = history.filter((one) => isChange(one) && one.steps / stride > start + (end - start) / 8);
   return {
     title: "Membrane potentials",
@@ -73,19 +75,11 @@ function describeMixing({ sweeps, effectiveSize }: Moment): string {
 
 export function saveTraces({ history, method, state }: Moment, watch: readonly number[]): void {
   const strengths = Array.from(state.g, (_, k) => `g${k + 1}`);
-  const columns = [
-    "step",
-    "sweep",
-    "updated",
-    "new stimulus",
-    "z",
-    ...strengths,
-    ...watch.map((cell) => `v${cell}`),
-  ];
+  const potentials = watch.map((cell) => `v${cell}`);
+  const columns = ["step", "sweep", "updated", "new stimulus", "z", ...strengths, ...potentials];
+  const rounded = (value: number) => Number(value.toPrecision(7));
   const rows = history.map(({ steps, updated, z, g, v }) => {
-    const values = [z, ...g, ...watch.map((cell) => v[cell - 1])].map((value) =>
-      Number(value.toPrecision(7)),
-    );
+    const values = [z, ...g, ...watch.map((cell) => v[cell - 1])].map(rounded);
     return [steps, Math.ceil(steps / stepsPerSweep(method)), updated, Number(updated === "jump"), ...values];
   });
   saveCsv(`CSM ${method} traces`, { columns, rows });

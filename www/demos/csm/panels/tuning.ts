@@ -1,6 +1,7 @@
 /** One cell's response to turned gratings, and how sharp that is at each contrast. */
 import type { Tuning } from "../../../engine/index.ts";
 import { chart } from "../../../ui/panels.ts";
+import { roundUp } from "../../shared/numbers.ts";
 import { subjects } from "./results.ts";
 
 export function curvesPanel(contrasts: number[], results: Tuning[]) {
@@ -17,24 +18,18 @@ export function curvesPanel(contrasts: number[], results: Tuning[]) {
 }
 
 export function widthsPanel(contrasts: number[], bySubject: Tuning[][]) {
-  const widest = Math.max(20, ...bySubject.flat().map(({ halfWidth }) => halfWidth));
+  const widths = bySubject.map((curves) => curves.map(({ halfWidth }) => halfWidth));
+  const domain = [0.9 * Math.min(...contrasts), 1.1 * Math.max(...contrasts)] as const;
   return chart({
     title: "Width of tuning",
-    x: {
-      label: "Contrast",
-      log: true,
-      domain: [0.9 * contrasts[0], 1.1 * contrasts[contrasts.length - 1]],
-      ticks: contrasts,
-    },
-    y: { label: "Half-width", unit: "degrees", domain: [0, 10 * Math.ceil(widest / 10)] },
-    series: subjects.map((subject, index) => {
-      return {
-        ...subject,
-        mark: "line-and-points",
-        x: contrasts,
-        y: bySubject[index].map(({ halfWidth }) => halfWidth),
-      };
-    }),
+    x: { label: "Contrast", log: true, domain, ticks: contrasts },
+    y: { label: "Half-width", unit: "degrees", domain: [0, roundUp(Math.max(20, ...widths.flat()), 10)] },
+    series: subjects.map((model, index) => ({
+      ...model,
+      mark: "line-and-points",
+      x: contrasts,
+      y: widths[index],
+    })),
     height: 260,
   });
 }

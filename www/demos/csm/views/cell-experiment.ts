@@ -3,17 +3,14 @@ import { html, nothing } from "lit";
 import type { Csm, TrialOptions } from "../../../engine/index.ts";
 import { finding } from "../../../ui/panels.ts";
 import type { Task } from "../../../ui/view/task.ts";
-import { loadAnatomy } from "../model.ts";
+import { pick } from "../../shared/host.ts";
 import { cellChoice } from "../panels/cells.ts";
 import { tile } from "../panels/pictures.ts";
 import { side } from "../sizes.ts";
-import { ExperimentView } from "./experiment.ts";
+import { anatomyTask, ExperimentView } from "./experiment.ts";
 
 export abstract class CellExperimentView<Labels, Result> extends ExperimentView<Labels, Result> {
-  protected readonly anatomy = this.task(
-    () => ({}),
-    () => loadAnatomy("ten"),
-  );
+  protected readonly anatomy = anatomyTask(this);
 
   override controls() {
     return html`<div class="row">${this.cellControls()} ${this.runControls()}</div>`;
@@ -31,9 +28,9 @@ export abstract class CellExperimentView<Labels, Result> extends ExperimentView<
   }
 }
 
-/** Those that measure it at each of several contrasts in the model, and then at each in its control. */
+/** An experiment that measures the cell at several contrasts, first in the model and then in its control. */
 export abstract class ContrastExperimentView<Labels, Result> extends CellExperimentView<Labels, Result> {
-  #length = 0;
+  #contrastCount = 0;
 
   /** The sentence for the finished measurements. */
   protected abstract summary(): string;
@@ -44,11 +41,11 @@ export abstract class ContrastExperimentView<Labels, Result> extends CellExperim
     take: (csm: Csm, cell: number, options: TrialOptions) => Promise<Result>,
   ): Task<Result[]> {
     const { length } = contrasts;
-    this.#length = length;
+    this.#contrastCount = length;
     return this.measure(
       view,
       2 * length,
-      () => ({ cell: this.host.state.cell, seed: this.host.state.seed }),
+      () => pick(this.host, "cell", "seed"),
       async (csm, { cell, seed }) =>
         (index) =>
           take(csm, cell - 1, { contrast: contrasts[index % length], seed, control: index >= length }),
@@ -57,7 +54,7 @@ export abstract class ContrastExperimentView<Labels, Result> extends CellExperim
 
   /** The model's results so far, and the control's. */
   protected get bySubject(): Result[][] {
-    return [this.results.slice(0, this.#length), this.results.slice(this.#length)];
+    return [this.results.slice(0, this.#contrastCount), this.results.slice(this.#contrastCount)];
   }
 
   override below() {

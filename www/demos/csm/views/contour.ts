@@ -2,14 +2,15 @@
 import { html, nothing } from "lit";
 import type { Contour, OnsetReport } from "../../../engine/index.ts";
 import { banyaiOrban } from "../../../ui/citations.ts";
-import { progress, segmented, toggle } from "../../../ui/controls.ts";
+import { progress } from "../../../ui/controls.ts";
 import { finding } from "../../../ui/panels.ts";
 import type { Work } from "../../../ui/view/task.ts";
 import type { Panels } from "../../../ui/view/view.ts";
 import { leeNguyen } from "../../shared/citations.ts";
-import { resampleButton } from "../../shared/controls.ts";
+import { choiceFor, resampleButton, toggleFor } from "../../shared/controls.ts";
+import { pick, shownPanel } from "../../shared/host.ts";
 import { contourFinding, onsetFinding } from "../findings.ts";
-import { laboratory, sharedModel } from "../model.ts";
+import { experimentModel, sharedModel } from "../model.ts";
 import { linesPanel, onsetPanel, perceptsPanel, responsesPanel } from "../panels/contour.ts";
 import { kanizsaPanel } from "../panels/kanizsa.ts";
 import { controlNote } from "../panels/results.ts";
@@ -25,7 +26,7 @@ const labels = {
 
 const trials = 160;
 
-/** Of the line through one cell. At higher contrasts the gap is too plainly empty for any prior to fill it. */
+/** The contrast of the lines for one cell. At higher contrasts the gap is too plainly empty for any prior to fill it. */
 const contrast = 0.3;
 
 const models = [
@@ -34,16 +35,8 @@ const models = [
   { name: "Control", control: true, handBuilt: false },
 ];
 
-const componentChoices = [
-  ["hand-built", "Hand-built"],
-  ["learned", "128 learned"],
-  ["control", "Control"],
-] as const;
-
-const stretchChoices = [
-  ["blank", "Blank"],
-  ["hidden", "Hidden"],
-] as const;
+const componentChoices = { "hand-built": "Hand-built", learned: "128 learned", control: "Control" };
+const stretchChoices = { blank: "Blank", hidden: "Hidden" };
 
 export class ContourView extends CellExperimentView<typeof labels, Contour> {
   static panels = labels;
@@ -57,12 +50,9 @@ export class ContourView extends CellExperimentView<typeof labels, Contour> {
     once a component that expects the whole line has switched on.`;
 
   readonly #onset = this.task(
-    () => {
-      const { components, stretch, crossed, seed } = this.host.state;
-      return { components, stretch, crossed, seed };
-    },
+    () => pick(this.host, "components", "stretch", "crossed", "seed"),
     async ({ components, stretch, crossed, seed }, { signal, report }: Work<OnsetReport>) => {
-      const experiment = await (await laboratory("contours")).experiments.onset({
+      const experiment = await (await experimentModel("contours")).experiments.onset({
         control: components !== "learned",
         handBuilt: components === "hand-built",
         hidden: stretch === "hidden",
@@ -79,7 +69,7 @@ export class ContourView extends CellExperimentView<typeof labels, Contour> {
       this.host.emit("result", { view: "onset", results: structuredClone(results) });
       return results;
     },
-    () => this.#shows("onset"),
+    () => this.#showsOnset,
   );
 
   readonly #lines = this.task(
@@ -90,7 +80,7 @@ export class ContourView extends CellExperimentView<typeof labels, Contour> {
   protected readonly measurements = this.measure(
     "contour",
     models.length,
-    () => ({ cell: this.host.state.cell, seed: this.host.state.seed }),
+    () => pick(this.host, "cell", "seed"),
     async (csm, { cell, seed }) =>
       (index) => {
         const { control, handBuilt } = models[index];
@@ -98,33 +88,19 @@ export class ContourView extends CellExperimentView<typeof labels, Contour> {
       },
   );
 
-  #shows(panel: keyof typeof labels): boolean {
-    return [panel, "all"].includes((this.host.state as { panel?: string }).panel ?? "all");
+  get #showsOnset(): boolean {
+    return ["onset", "all"].includes(shownPanel(this.host));
   }
 
   override controls() {
-    if (!this.#shows("onset")) return super.controls();
+    if (!this.#showsOnset) return super.controls();
     const { host } = this;
-    const { components, stretch, crossed } = host.state;
-    const model = segmented({
-      label: "Components",
-      hideLabel: true,
-      value: components,
-      options: componentChoices,
-      onChange: (components) => host.set({ components }),
-    });
-    const gap = [
-      segmented({
-        label: "Gap",
-        value: stretch,
-        options: stretchChoices,
-        onChange: (stretch) => host.set({ stretch }),
-      }),
-      toggle({ label: "Crossed pieces", checked: crossed, onChange: (crossed) => host.set({ crossed }) }),
-    ];
     const fraction = (this.#onset.value?.trials ?? 0) / trials;
     return html`<div class="row">
-      ${host.shows("model") ? model : nothing} ${host.shows("bar") ? gap : nothing} ${resampleButton(host, "Run again")}
+      ${choiceFor(host, "components", { label: "Components", hideLabel: true, options: componentChoices, group: "model" })}
+      ${choiceFor(host, "stretch", { label: "Gap", options: stretchChoices, group: "bar" })}
+      ${toggleFor(host, "crossed", { label: "Crossed pieces", group: "bar" })}
+      ${resampleButton(host, "Run again")}
       ${this.#onset.running ? progress({ label: "Trials", fraction }) : nothing}
     </div>`;
   }
@@ -136,7 +112,7 @@ export class ContourView extends CellExperimentView<typeof labels, Contour> {
     const onTurn = host.shows("turned") ? (turned: boolean) => host.set({ turned }) : undefined;
     const names = models.map(({ name }) => name);
     return {
-      onset: onset && onsetPanel(onset, 260),
+      onset: onset && onsetPanel(onset),
       kanizsa: kanizsaPanel(host.state.turned, onTurn),
       lines: cell && linesPanel(cell, this.#lines.latest),
       percepts: cell && perceptsPanel(cell, names, this.results),
@@ -164,12 +140,12 @@ export class ContourView extends CellExperimentView<typeof labels, Contour> {
 
   override caption() {
     const timeCourse = `Each of ${trials} trials starts the poster’s Gibbs sampler on noise, and then adds a random faint
-      line. A curve is the mean over trials as a share of its own final rise, and the key gives the sweeps to a quarter of that,
-      with a standard error. The poster has only hand-built components and a blank gap; the 128 learned ones and the
-      hidden gap are ours.`;
+      line. Each curve is a mean over the trials, as a percentage of its own final rise. The legend gives the sweeps that it takes
+      to reach 25%, with a standard error. The poster has only hand-built components and a blank gap; the 128 learned
+      components and the hidden gap are ours.`;
     const oneCell = `The lines for one cell have contrast ${contrast}, and are shown to the poster’s ten broad components.
       Their pieces are altered just enough to give that cell no input.`;
-    return `${this.#shows("onset") ? timeCourse : ""} ${this.#shows("lines") || !this.#shows("onset") ? oneCell : ""}
+    return `${this.#showsOnset ? timeCourse : ""} ${shownPanel(this.host) === "onset" ? "" : oneCell}
       A hand-built component is made from the test line itself, so it illustrates the effect and predicts nothing.
       ${controlNote}`;
   }

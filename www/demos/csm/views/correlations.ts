@@ -1,11 +1,11 @@
 /** Experiment: noise correlations depend on the stimulus, through the components. */
-import { html, nothing } from "lit";
+import { html } from "lit";
 import type { CorrelationResults } from "../../../engine/index.ts";
-import { segmented } from "../../../ui/controls.ts";
 import { finding } from "../../../ui/panels.ts";
 import type { Panels } from "../../../ui/view/view.ts";
+import { choiceFor } from "../../shared/controls.ts";
 import { correlationsFinding } from "../findings.ts";
-import { laboratory } from "../model.ts";
+import { experimentModel } from "../model.ts";
 import { changesPanel, meanStrengthsPanel, pairPanel, stimulusThumbnails } from "../panels/correlations.ts";
 import { controlNote } from "../panels/results.ts";
 import { ExperimentView } from "./experiment.ts";
@@ -17,7 +17,7 @@ const labels = {
   total: "All pairs, in total",
 };
 
-/** `sweeps` are taken in each round. */
+/** For each value of `compare`: the model, the pattern at its two angles, and the sweeps in each round. */
 const comparisons = {
   plaids: {
     file: "ten",
@@ -35,10 +35,7 @@ const comparisons = {
   },
 } as const;
 
-const choices = [
-  ["plaids", "Plaids, ten broad"],
-  ["lines", "Lines, 128 thin"],
-] as const;
+const choices = { plaids: "Plaids, ten broad", lines: "Lines, 128 thin" };
 
 const contrast = 0.5;
 const rounds = 15;
@@ -48,14 +45,14 @@ export class CorrelationsView extends ExperimentView<typeof labels, CorrelationR
 
   readonly explanation = `
     Show one picture for a while, and pairs of cells fluctuate together: their noise is correlated. In
-  this model a different picture switches on different components, and each component ties different cells together.
-  So the correlations change with the picture.`;
+    this model a different picture switches on different components, and each component ties different cells together.
+    So the correlations change with the picture.`;
 
   readonly #stimuli = this.task(
     () => ({ compare: this.host.state.compare }),
     async ({ compare }) => {
       const { file, pattern, angles } = comparisons[compare];
-      const csm = await laboratory(file);
+      const csm = await experimentModel(file);
       return Promise.all(angles.map((orientation) => csm.stimulus(pattern, { orientation, contrast })));
     },
   );
@@ -80,18 +77,9 @@ export class CorrelationsView extends ExperimentView<typeof labels, CorrelationR
   }
 
   override controls() {
-    const { host } = this;
-    const { compare } = host.state;
-    const choice = segmented({
-      label: "Stimuli and components",
-      hideLabel: true,
-      value: compare,
-      options: choices,
-      onChange: (compare) => host.set({ compare }),
-    });
     return html`<div class="row">
-      ${host.shows("model") ? choice : nothing} ${stimulusThumbnails(this.#comparison.names, this.#stimuli.value ?? [])}
-      ${this.runControls()}
+      ${choiceFor(this.host, "compare", { label: "Stimuli and components", hideLabel: true, options: choices, group: "model" })}
+      ${stimulusThumbnails(this.#comparison.names, this.#stimuli.value ?? [])} ${this.runControls()}
     </div>`;
   }
 
@@ -122,9 +110,9 @@ export class CorrelationsView extends ExperimentView<typeof labels, CorrelationR
 
   override caption() {
     return `${controlNote} Each stimulus, at contrast ${contrast}, is shown twice for ${rounds * this.#comparison.sweeps} sweeps; the
-      repeat shows how much is sampling error. The pair is the one that changed most in a separate short run, and r is
-      that of the plotted points. Holding g and z at each draw leaves the correlations that the components cause. It takes
-      out the rise and fall that all driven cells share as they trade size with z, which the control has too.
-      With them held, the control’s correlations hardly change, by its construction.`;
+      repeat shows how much is sampling error. The pair of cells is the one that changed most in a separate short run, and r
+      is the correlation of the plotted points. The total includes a fluctuation that all driven cells share, in the control
+      too, because they shrink whenever z grows. Holding g and z fixed at each draw removes it, and leaves only the
+      correlations that the components cause. The control has one component, so those hardly change.`;
   }
 }

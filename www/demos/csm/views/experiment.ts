@@ -6,7 +6,15 @@ import type { Inputs, Known, Task, Work } from "../../../ui/view/task.ts";
 import { View } from "../../../ui/view/view.ts";
 import { resampleButton } from "../../shared/controls.ts";
 import type { CsmHost } from "../fields.ts";
-import { laboratory, type ModelFile } from "../model.ts";
+import { experimentModel, loadAnatomy, type ModelFile } from "../model.ts";
+
+/** A task that loads the cells, filters and components of the paper's model. */
+export function anatomyTask(view: Pick<View<CsmHost>, "task">) {
+  return view.task(
+    () => ({}),
+    () => loadAnatomy("ten"),
+  );
+}
 
 export abstract class ExperimentView<Labels, Result> extends View<CsmHost, Labels> {
   protected abstract readonly measurements: Task<Result[]>;
@@ -17,7 +25,10 @@ export abstract class ExperimentView<Labels, Result> extends View<CsmHost, Label
     return "ten";
   }
 
-  /** Declares `count` measurements, which are taken in the laboratory's worker and pause off screen. */
+  /**
+   * Declares a task of `count` measurements, which pause off screen. `prepare` sets the experiment up, and returns the
+   * function that takes each one. `view` names the results in the event that follows the last.
+   */
   protected measure<Given extends Inputs>(
     view: string,
     count: number,
@@ -28,7 +39,7 @@ export abstract class ExperimentView<Labels, Result> extends View<CsmHost, Label
     return this.task(inputs, async (given, { signal, report }: Work<Result[]>) => {
       const results: Result[] = [];
       report([]);
-      const take = await prepare(await laboratory(this.file), given);
+      const take = await prepare(await experimentModel(this.file), given);
       for (let index = 0; index < count; index++) {
         await this.host.nextFrame();
         signal.throwIfAborted();
@@ -40,7 +51,7 @@ export abstract class ExperimentView<Labels, Result> extends View<CsmHost, Label
     });
   }
 
-  /** Those so far. */
+  /** The measurements so far. */
   protected get results(): Result[] {
     return this.measurements.latest ?? [];
   }

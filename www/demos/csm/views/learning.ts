@@ -7,9 +7,10 @@ import { karklinLewicki } from "../../shared/citations.ts";
 import { resampleButton } from "../../shared/controls.ts";
 import type { CsmHost } from "../fields.ts";
 import { learningFinding, rebuiltFinding, spreadFinding } from "../findings.ts";
-import { loadAnatomy, sharedModel } from "../model.ts";
+import { sharedModel } from "../model.ts";
 import {
   closestPairPanel,
+  closestPairs,
   distancePanel,
   expectedPanel,
   gallery,
@@ -17,10 +18,10 @@ import {
   linksPanel,
   rebuiltPanel,
   spreadPanel,
-  spreadsOf,
 } from "../panels/learning.ts";
 import { controlNote } from "../panels/results.ts";
 import { componentCount } from "../sizes.ts";
+import { anatomyTask } from "./experiment.ts";
 
 const labels = {
   links: "A component’s cells",
@@ -39,13 +40,10 @@ export class LearningView extends View<CsmHost, typeof labels> {
 
   readonly explanation = `
     The ten components start nearly alike. Each step of learning samples explanations for photographs of
-  natural scenes, then nudges the components to make those explanations more probable. They drift apart, each into a
-  group of cells that tend to be active together.`;
+    natural scenes, then nudges the components to make those explanations more probable. They drift apart, each into a
+    group of cells that tend to be active together.`;
 
-  readonly #anatomy = this.task(
-    () => ({}),
-    () => loadAnatomy("ten"),
-  );
+  readonly #anatomy = anatomyTask(this);
 
   readonly #history = this.task(
     () => ({}),
@@ -61,10 +59,8 @@ export class LearningView extends View<CsmHost, typeof labels> {
     () => ({ index: this.host.state.component - 1 }),
     async ({ index }) => {
       const control = index === componentCount;
-      return {
-        index,
-        ...(await (await sharedModel()).experiments.rebuilt(control ? 0 : index, { control })),
-      };
+      const { experiments } = await sharedModel();
+      return { index, ...(await experiments.rebuilt(control ? 0 : index, { control })) };
     },
   );
 
@@ -81,13 +77,12 @@ export class LearningView extends View<CsmHost, typeof labels> {
 
   panels() {
     const history = this.#history.value;
-    const cells = this.#anatomy.value?.cells;
+    const { cells, portraits } = this.#anatomy.value ?? {};
     const index = this.host.state.component - 1;
     const portrait = this.#portraits.latest?.[index];
-    const portraits = this.#anatomy.value?.portraits;
     const rebuilt = this.#rebuilt.latest;
     return {
-      spread: portraits && spreadPanel(spreadsOf(portraits)),
+      spread: portraits && spreadPanel(closestPairs(portraits)),
       rebuilt: rebuilt && rebuiltPanel(rebuilt, rebuilt.index),
       likelihood: history && likelihoodPanel(history),
       distance: history && distancePanel(history),
@@ -106,7 +101,7 @@ export class LearningView extends View<CsmHost, typeof labels> {
     const portraits = this.#anatomy.value?.portraits;
     const comparison = this.#rebuilt.value;
     return html`<div class="columns">
-        <div class="stack tight">${spread}${finding(portraits && spreadFinding(spreadsOf(portraits)))}</div>
+        <div class="stack tight">${spread}${finding(portraits && spreadFinding(closestPairs(portraits)))}</div>
         <div class="stack tight">${rebuilt}${finding(comparison && rebuiltFinding(comparison))}</div>
       </div>
       <div class="columns">${likelihood}${distance}</div>
@@ -122,7 +117,7 @@ export class LearningView extends View<CsmHost, typeof labels> {
     if (!history) return undefined;
     return `${controlNote} The curves were recorded while the model trained, which takes minutes. The first
       ${history.diagonalSteps} steps, up to the dotted line, learn variances alone, which the paper does not do. Distance
-      is 1 minus the cosine between two components. In Karklin and Lewicki’s model a hidden unit changes only the
-      filters’ variances, so the rebuilt correlations are those that are left without the covariances between cells.`;
+      is 1 minus the cosine between two components. The rebuilt correlations use the cells’ variances alone, without
+      the covariances between cells. That imitates Karklin and Lewicki’s model, whose hidden units change only variances.`;
   }
 }

@@ -22,7 +22,7 @@ export class MixingView extends ExperimentView<typeof labels, Round[]> {
   readonly explanation = `
     Both samplers explore the same explanations, but not equally fast. Gibbs takes small steps: with the cells held
   still, z can barely move, and with z held still, neither can they. Hamiltonian Monte Carlo (HMC) averages the cells out
-  and takes long steps. The effective sample size says how many independent draws a trace is worth.`;
+    and takes long steps. The effective sample size says how many independent draws a trace is worth.`;
 
   readonly #stimulus = new StimulusControls(this);
 

@@ -1,16 +1,17 @@
 /** A line continues behind a bar, through the components that expect it. */
 import { html, nothing } from "lit";
-import { segmented, slider } from "../../../ui/controls.ts";
 import { finding } from "../../../ui/panels.ts";
 import type { Work } from "../../../ui/view/task.ts";
 import { type Panels, View } from "../../../ui/view/view.ts";
+import { choiceFor, sliderFor } from "../../shared/controls.ts";
+import { pick } from "../../shared/host.ts";
 import { covered } from "../bar.ts";
-import { type CsmHost, widestBar } from "../fields.ts";
+import { type CsmHost, type CsmState, widestBar } from "../fields.ts";
 import { type Occlusion, occlusionFinding } from "../findings.ts";
-import { fileOf, laboratory, loadAnatomy } from "../model.ts";
+import { experimentModel, loadAnatomy, type ModelFile } from "../model.ts";
 import { completedPanel, coveredPanel, responsiblePanel } from "../panels/occlusion.ts";
 import { recipeOf, render } from "../stimulus.ts";
-import { modelChoice, StimulusControls } from "./stimulus-controls.ts";
+import { degrees, StimulusControls } from "./stimulus-controls.ts";
 
 const labels = {
   covered: "The stimulus and the bar",
@@ -20,10 +21,11 @@ const labels = {
 
 const sweeps = 30;
 
-const gaps = [
-  ["hidden", "Hides"],
-  ["blank", "Erases"],
-] as const;
+const models = { control: "One component", ten: "Ten broad", contours: "128 thin" };
+const gaps = { hidden: "Hides", blank: "Erases" };
+
+/** The control that is shown here comes from the file of the ten broad components. */
+const fileOf = (model: CsmState["model"]): ModelFile => (model === "contours" ? model : "ten");
 
 export class OcclusionView extends View<CsmHost, typeof labels> {
   static panels = labels;
@@ -42,33 +44,27 @@ export class OcclusionView extends View<CsmHost, typeof labels> {
 
   readonly #stimulus = this.task(
     () => ({ ...recipeOf(this.host, this.host.state.behind), file: fileOf(this.host.state.model) }),
-    async (recipe) => render(await laboratory(recipe.file), recipe),
+    async (recipe) => render(await experimentModel(recipe.file), recipe),
   );
 
   /** A fresh chain for each setting, so that what is seen does not depend on the way there. */
   readonly #seen = this.task(
-    () => {
-      const { model, bar, place, slant, gap, seed } = this.host.state;
-      return { stimulus: this.#stimulus.value, model, bar, place, slant, gap, seed };
-    },
+    () => ({
+      stimulus: this.#stimulus.value,
+      ...pick(this.host, "model", "bar", "place", "slant", "gap", "seed"),
+    }),
     async ({ stimulus, model, gap, seed, ...bar }, { signal, report }: Work<Occlusion>) => {
       const mask = covered(bar);
       const shown = stimulus.map((value, pixel) => (mask[pixel] ? 0 : value));
       const hidden = gap === "hidden" ? mask : undefined;
-      const csm = await laboratory(fileOf(model));
+      const csm = await experimentModel(fileOf(model));
       const chain = await csm.chain(shown, { hidden, seed, method: "hmc", control: model === "control" });
-      let seen: Occlusion | undefined;
+      let [percept, parts] = [new Float32Array(), new Float32Array()];
       for (let count = 1; ; count++) {
-        const { percept, parts } = await chain.expectation();
-        const average = (mean: Float32Array | undefined, values: number[]) =>
-          Float32Array.from(values, (value, index) => ((mean?.[index] ?? 0) * (count - 1) + value) / count);
-        seen = {
-          stimulus,
-          covered: mask,
-          gap,
-          percept: average(seen?.percept, percept),
-          parts: average(seen?.parts, parts),
-        };
+        const latest = await chain.expectation();
+        percept = runningMean(percept, latest.percept, count);
+        parts = runningMean(parts, latest.parts, count);
+        const seen = { stimulus, covered: mask, gap, percept, parts };
         if (count === sweeps) this.host.emit("result", { view: "occlusion", results: structuredClone(seen) });
         if (count === sweeps || signal.aborted) return seen;
         report(seen);
@@ -79,13 +75,13 @@ export class OcclusionView extends View<CsmHost, typeof labels> {
 
   override controls() {
     const { host } = this;
-    const { bar, slant, gap } = host.state;
-    const barControls = html`
-      ${segmented({ label: "The bar", value: gap, options: gaps, onChange: (gap) => host.set({ gap }) })}
-      ${slider({ label: "Width", value: bar, min: 0, max: widestBar, onInput: (bar) => host.set({ bar }) })}
-      ${slider({ label: "Angle", value: slant, min: 0, max: 180, step: 5, format: (degrees) => `${degrees}°`, onInput: (slant) => host.set({ slant }) })}`;
     return html`<div class="row compact">${this.#controls.choice()} ${this.#controls.sliders()}</div>
-      <div class="row compact">${modelChoice(host)} ${host.shows("bar") ? barControls : nothing}</div>
+      <div class="row compact">
+        ${choiceFor(host, "model", { label: "Model", options: models })}
+        ${choiceFor(host, "gap", { label: "The bar", options: gaps, group: "bar" })}
+        ${sliderFor(host, "bar", { label: "Width", max: widestBar })}
+        ${sliderFor(host, "slant", { label: "Angle", max: 180, step: 5, format: degrees, group: "bar" })}
+      </div>
       ${host.presenting ? nothing : this.#controls.source()}`;
   }
 
@@ -95,7 +91,7 @@ export class OcclusionView extends View<CsmHost, typeof labels> {
     const anatomy = this.#anatomy.value;
     const seen = this.#seen.latest;
     const onMove = host.shows("bar") ? (place: number) => host.set({ place }) : undefined;
-    // Just after a change of model, the parts are still the other one's.
+    // Just after a change of model, the parts still belong to the previous model.
     const parts = seen?.parts.length === anatomy?.portraits.length ? seen?.parts : undefined;
     return {
       covered: stimulus && coveredPanel({ stimulus, bar: host.state, gap: host.state.gap, onMove }),
@@ -107,7 +103,7 @@ export class OcclusionView extends View<CsmHost, typeof labels> {
   override layout({ covered, completed, responsible }: Panels<typeof labels>) {
     const seen = this.#seen.done && this.#seen.value;
     return html`<div class="behind leading"><div class="pair">${covered}${completed}</div>${responsible}</div>
-      <div class="verdict">${finding(seen && occlusionFinding(seen))}</div>`;
+      <div class="verdict off-slide">${finding(seen && occlusionFinding(seen))}</div>`;
   }
 
   override slide({ covered, completed, responsible }: Panels<typeof labels>) {
@@ -119,4 +115,9 @@ export class OcclusionView extends View<CsmHost, typeof labels> {
       sight, as in an illusory contour, and the model then has evidence that nothing is there. The percept is the mean
       of ${sweeps} draws. The poster has ten broad components and no hidden pixels; the 128 thin ones are ours.`;
   }
+}
+
+/** The mean of `count` lists, from the mean of all but the last, and the last. */
+function runningMean(mean: Float32Array, last: number[], count: number) {
+  return Float32Array.from(last, (value, index) => ((mean[index] ?? 0) * (count - 1) + value) / count);
 }

@@ -1,9 +1,10 @@
 /** The sampler's own controls. Each shows only if the `controls` attribute names its group. */
 import { html, nothing } from "lit";
-import { button, segmented, select, slider, toggle } from "../../../ui/controls.ts";
-import { resampleButton } from "../../shared/controls.ts";
+import { button, select, toggle } from "../../../ui/controls.ts";
+import { choiceFor, resampleButton, sliderFor, toggleFor } from "../../shared/controls.ts";
 import type { CsmHost } from "../fields.ts";
 import { mostNoise } from "../settings.ts";
+import { twoDecimals } from "./stimulus-controls.ts";
 
 /** The faster speeds show whole sweeps, since single steps would only flicker. */
 export const speeds = {
@@ -14,33 +15,15 @@ export const speeds = {
 };
 export const speedNames = Object.keys(speeds) as (keyof typeof speeds)[];
 
-const methods = [
-  ["gibbs", "Gibbs"],
-  ["hmc", "HMC"],
-] as const;
-
 export function noiseSlider(host: CsmHost) {
-  if (!host.shows("noise")) return nothing;
-  return slider({
-    label: "Noise",
-    value: host.state.noise,
-    min: 0,
-    max: mostNoise,
-    step: 0.05,
-    format: (value) => value.toFixed(2),
-    onInput: (noise) => host.set({ noise }),
-  });
+  return sliderFor(host, "noise", { label: "Noise", max: mostNoise, step: 0.05, format: twoDecimals });
 }
 
 export function detailsButton(host: CsmHost) {
   if (!host.shows("details")) return nothing;
   const { details } = host.state;
-  return button({
-    label: "Details",
-    icon: "sliders",
-    expanded: details,
-    onClick: () => host.set({ details: !details }),
-  });
+  const onClick = () => host.set({ details: !details });
+  return button({ label: "Details", icon: "sliders", expanded: details, onClick });
 }
 
 /** How fast the chain plays, how it moves and where it starts. */
@@ -53,23 +36,18 @@ export function chainControls(host: CsmHost) {
     options: speedNames.map((name) => [name, speeds[name].label] as const),
     onChange: (speed) => host.set({ speed }),
   });
-  const method = segmented({
+  const method = choiceFor(host, "method", {
     label: "Sampler",
     hideLabel: true,
-    value: state.method,
-    options: methods,
+    options: { gibbs: "Gibbs", hmc: "HMC" },
     onChange: (method) => host.set({ method, steps: 0 }),
   });
-  const together = toggle({
-    label: "All g in one step",
-    checked: state.together,
-    onChange: (together) => host.set({ together }),
-  });
+  const together = toggleFor(host, "together", { label: "All g in one step", group: "steps" });
   const start = toggle({
     label: "Random start",
     checked: state.start === "prior",
     onChange: (random) => host.set({ start: random ? "prior" : "posterior", steps: 0 }),
   });
-  return html`${host.shows("play") ? speed : nothing} ${host.shows("method") ? method : nothing}
+  return html`${host.shows("play") ? speed : nothing} ${method}
     ${host.shows("steps") && !host.presenting ? html`${together} ${start}` : nothing} ${resampleButton(host, "New chain")}`;
 }

@@ -4,17 +4,18 @@ import type { Export } from "../../../ui/export/menu.ts";
 import { Playback } from "../../../ui/view/playback.ts";
 import type { Work } from "../../../ui/view/task.ts";
 import { type Panels, View } from "../../../ui/view/view.ts";
+import { pick } from "../../shared/host.ts";
 import { ChangeLog } from "../change-log.ts";
 import { type CsmHost, mostSteps } from "../fields.ts";
-import { loadAnatomy } from "../model.ts";
 import { isAmongStrengths, type Moment, stepsPerSweep } from "../moment.ts";
 import { cellsPanel, meanPanel, perceptPanel, stimulusPanel } from "../panels/guess.ts";
 import { stepPanel } from "../panels/step-card.ts";
 import { strengthsPanel } from "../panels/strengths.ts";
 import { saveTraces, tracesPanel } from "../panels/traces.ts";
 import { Run } from "../run.ts";
-import { clampsOf, clampTexts, longestRecord, segmentsOf, settingsOf } from "../settings.ts";
+import { clampsOf, clampTexts, longestRecord, segmentsOf, settingNames } from "../settings.ts";
 import { componentCount } from "../sizes.ts";
+import { anatomyTask } from "./experiment.ts";
 import { chainControls, detailsButton, noiseSlider, speedNames, speeds } from "./sampler-controls.ts";
 import { StimulusControls } from "./stimulus-controls.ts";
 
@@ -36,27 +37,18 @@ export class SamplerView extends View<CsmHost, typeof labels> {
   readonly changes = new ChangeLog(this.host);
   readonly #run = new Run();
 
-  readonly #anatomy = this.task(
-    () => ({}),
-    () => loadAnatomy("ten"),
-  );
+  readonly #anatomy = anatomyTask(this);
   readonly #stimulus = new StimulusControls(this);
 
   readonly #moment = this.task(
-    () => {
-      const { state, ownPhoto = null } = this.host;
-      const { method, seed, start, steps, changes } = state;
-      const cell = this.#sweeping ? null : this.#cell;
-      return { ...settingsOf(state), method, seed, start, ownPhoto, steps, changes, cell };
-    },
+    () => ({
+      ...pick(this.host, ...settingNames, "method", "seed", "start", "steps", "changes"),
+      ownPhoto: this.host.ownPhoto ?? null,
+      cell: this.#sweeping ? null : this.#cell,
+    }),
     async ({ method, seed, start, ownPhoto, steps, changes, cell, ...settings }, work: Work<Moment>) => {
-      const segments = segmentsOf(settings, changes, steps);
-      const destination = {
-        origin: { method, seed, start, ownPhoto },
-        segments,
-        steps,
-        cell: cell ?? undefined,
-      };
+      const origin = { method, seed, start, ownPhoto };
+      const destination = { origin, segments: segmentsOf(settings, changes, steps), steps, cell };
       for (;;) {
         const { moment, arrived } = await this.#run.approach(destination);
         if (arrived) this.host.emit("step", structuredClone(moment.state));
@@ -94,6 +86,11 @@ export class SamplerView extends View<CsmHost, typeof labels> {
     return (this.host.state.watch[0] ?? 1) - 1;
   }
 
+  readonly #clamp = (k: number, strength?: number): void => {
+    const { [k]: _, ...others } = clampsOf(this.host.state.clamp);
+    this.host.set({ clamp: clampTexts(strength ? { ...others, [k]: strength } : others) });
+  };
+
   override onKey(key: string): boolean {
     const change = { "+": 1, "=": 1, "-": -1 }[key];
     if (!change) return super.onKey(key);
@@ -126,20 +123,14 @@ export class SamplerView extends View<CsmHost, typeof labels> {
     const onWatch = host.shows("cell") ? (watch: number[]) => host.set({ watch }) : undefined;
     const onChoose = (cell: number) =>
       onWatch?.([...new Set([cell, ...watch])].slice(0, Math.max(2, watch.length)));
-    const onClamp = (k: number, strength?: number) => {
-      const { [k]: _, ...others } = clampsOf(host.state.clamp);
-      host.set({ clamp: clampTexts(strength ? { ...others, [k]: strength } : others) });
-    };
-    const clamping = {
-      clamps: clampsOf(host.state.clamp),
-      onClamp: host.shows("clamp") ? onClamp : undefined,
-    };
+    const clamps = clampsOf(host.state.clamp);
+    const onClamp = host.shows("clamp") ? this.#clamp : undefined;
     return {
       stimulus: stimulusPanel(moment.stimulus, details),
       percept: perceptPanel(moment.percept, details),
       mean: meanPanel(moment.mean, moment.sweeps.length, details),
       cells: cellsPanel({ cells: anatomy.cells, v: state.v, lit, watch, onChoose, details }),
-      strengths: strengthsPanel({ ...anatomy, ...clamping, state, lit, details }),
+      strengths: strengthsPanel({ ...anatomy, clamps, onClamp, state, lit, details }),
       conditional: stepPanel({ moment, cell: this.#cell, sweeping, together, playing, details }),
       traces: tracesPanel({ moment, cells: anatomy.cells, watch, onWatch }),
     };
@@ -156,19 +147,14 @@ export class SamplerView extends View<CsmHost, typeof labels> {
 
   override exports(): Export[] {
     const moment = this.#moment.latest;
-    return moment
-      ? [{ title: "Traces", format: "CSV", save: () => saveTraces(moment, this.host.state.watch) }]
-      : [];
+    if (!moment) return [];
+    return [{ title: "Traces", format: "CSV", save: () => saveTraces(moment, this.host.state.watch) }];
   }
 
   /** The traces take the card's place only if that is hidden: there is no room for both. */
   override slide(panels: Panels<typeof labels>) {
-    const { host } = this;
-    const aside = host.shows("conditional")
-      ? panels.conditional
-      : host.shows("traces")
-        ? panels.traces
-        : nothing;
+    const panel = (["conditional", "traces"] as const).find((name) => this.host.shows(name));
+    const aside = panel ? panels[panel] : nothing;
     return html`<div class="stage">${this.#stimulus.source()} ${guess(panels)} ${aside}</div>`;
   }
 

@@ -1,9 +1,8 @@
-/** The controls that choose a stimulus, and the model that looks at it. */
-import { html, nothing } from "lit";
-import { segmented, slider } from "../../../ui/controls.ts";
+/** The controls that choose a stimulus. */
+import { nothing } from "lit";
 import type { Task } from "../../../ui/view/task.ts";
 import type { View } from "../../../ui/view/view.ts";
-import { photoChoice } from "../../shared/controls.ts";
+import { choiceFor, photoChoice, sliderFor } from "../../shared/controls.ts";
 import type { GreyPhoto } from "../../shared/grey-photo.ts";
 import { photoTask } from "../../shared/host.ts";
 import type { Spot } from "../../shared/square.ts";
@@ -23,18 +22,15 @@ const common = {
 /** For each field that names a stimulus, its values and their labels. */
 const kinds = { stimulus: common, behind: { line: "Line", crossed: "Crossed", ...common } };
 
-const models = [
-  ["control", "One component"],
-  ["ten", "Ten broad"],
-  ["contours", "128 thin"],
-] as const;
+export const degrees = (angle: number) => `${angle}°`;
+export const twoDecimals = (value: number) => value.toFixed(2);
 
 export class StimulusControls {
   readonly #host: CsmHost;
   readonly #field: keyof typeof kinds;
   readonly #photo: Task<GreyPhoto>;
 
-  /** Its task becomes the view's. */
+  /** Adds the task that loads the photo to `view`. */
   constructor(view: Pick<View<CsmHost>, "host" | "task">, field: keyof typeof kinds = "stimulus") {
     this.#host = view.host;
     this.#field = field;
@@ -42,39 +38,24 @@ export class StimulusControls {
   }
 
   choice() {
-    const host = this.#host;
     const field = this.#field;
-    if (!host.shows("stimulus")) return nothing;
-    return segmented<Kind>({
+    return choiceFor(this.#host, field, {
       label: "Stimulus",
       hideLabel: true,
-      value: host.state[field],
-      options: Object.entries(kinds[field]) as [Kind, string][],
+      group: "stimulus",
+      options: kinds[field] as Record<Kind, string>,
+      // A photo or a drawing is first shown as it is, unturned.
       onChange: (kind) =>
-        host.set({ [field]: kind, ...(["photo", "drawing"].includes(kind) && { orientation: 0 }) }),
+        this.#host.set({ [field]: kind, ...(["photo", "drawing"].includes(kind) && { orientation: 0 }) }),
     });
   }
 
   sliders() {
     const host = this.#host;
-    const fade = slider({
-      label: "Contrast",
-      value: host.state.contrast,
-      min: 0,
-      max: mostContrast,
-      step: 0.05,
-      format: (value) => value.toFixed(2),
-      onInput: (contrast) => host.set({ contrast }),
-    });
-    const turn = slider({
-      label: "Orientation",
-      value: host.state.orientation,
-      min: 0,
-      max: 180,
-      format: (degrees) => `${degrees}°`,
-      onInput: (orientation) => host.set({ orientation }),
-    });
-    return html`${host.shows("contrast") ? fade : nothing} ${host.shows("orientation") ? turn : nothing}`;
+    return [
+      sliderFor(host, "contrast", { label: "Contrast", max: mostContrast, step: 0.05, format: twoDecimals }),
+      sliderFor(host, "orientation", { label: "Orientation", max: 180, format: degrees }),
+    ];
   }
 
   /** The photo to point at or the pad to draw on, if the stimulus comes from one. */
@@ -87,14 +68,4 @@ export class StimulusControls {
     const onChoose = (spot: Spot) => host.pointAt(spot);
     return photoSource({ photo: this.#photo.latest, spot: host.state, onChoose, menu: photoChoice(host) });
   }
-}
-
-export function modelChoice(host: CsmHost) {
-  if (!host.shows("model")) return nothing;
-  return segmented({
-    label: "Model",
-    value: host.state.model,
-    options: models,
-    onChange: (model) => host.set({ model }),
-  });
 }

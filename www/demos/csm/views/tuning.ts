@@ -19,9 +19,9 @@ export class TuningView extends ContrastExperimentView<typeof labels, Tuning> {
 
   readonly explanation = `
     Turn a grating away from a cell’s preferred orientation and its response falls. In the visual
-  cortex it falls just as sharply for a faint grating as for a strong one. In the model, the
-  contrast z takes up the strength of the picture and leaves its shape to the cells. That works well above the noise that
-  the model expects, which has contrast 0.5, and less well below it.`;
+    cortex it falls just as sharply for a faint grating as for a strong one. In the model, the contrast z accounts for the
+    strength of the picture and leaves its shape to the cells. That works well when the grating is stronger than the noise
+    that the model expects, which has contrast 0.5, and less well when it is fainter.`;
 
   protected readonly measurements = this.measureByContrast("tuning", contrasts, (csm, ...trial) =>
     csm.experiments.tuning(...trial),
@@ -39,7 +39,7 @@ export class TuningView extends ContrastExperimentView<typeof labels, Tuning> {
   }
 
   override caption() {
-    return `${controlNote} This result comes from z, which both have. The gratings have no noise and the cell’s own
-      frequency and phase. The response is the mean of v; the half-width is taken at half the peak.`;
+    return `${controlNote} This result comes from z, which both models have. The gratings are noiseless, and have the
+      cell’s own frequency and phase. The response is the mean of v; the half-width is taken at half the peak.`;
   }
 }

@@ -18,8 +18,8 @@ export class VarianceView extends ContrastExperimentView<typeof labels, Variabil
 
   readonly explanation = `
     Neurons in the visual cortex fluctuate most when there is nothing to see, and grow steadier as a
-  stimulus gets stronger. If each fluctuation is a sample, that is just what should happen: clearer evidence leaves
-  fewer explanations to wander among.`;
+    stimulus gets stronger. If each fluctuation is a sample, that is just what should happen: clearer evidence leaves
+    fewer explanations to wander among.`;
 
   protected readonly measurements = this.measureByContrast("variance", contrasts, (csm, ...trial) =>
     csm.experiments.variability(...trial),
@@ -37,8 +37,8 @@ export class VarianceView extends ContrastExperimentView<typeof labels, Variabil
   }
 
   override caption() {
-    return `${controlNote} The stimulus is the chosen cell’s best grating, with the pixel noise that the model expects. Two
-      things pull on the cell that it drives. The evidence steadies it, but fixes only the product of its potential and z,
-      and the two trade size. Which wins depends on the cell.`;
+    return `${controlNote} The stimulus is the chosen cell’s best grating, with the pixel noise that the model expects.
+      The variance of the driven cell can fall or rise, depending on the cell. Stronger evidence steadies it, but determines
+      only the product of its potential and z, so one of them can grow while the other shrinks.`;
   }
 }
