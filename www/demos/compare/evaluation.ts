@@ -11,18 +11,18 @@ export type Result = {
   exact: boolean;
   bits: Score;
   psnr: Score;
-  /** Differences on the same patches. */
+  /** Differences from the GMM's scores on the same patches. */
   bitsFromGmm: Score;
   psnrFromGmm: Score;
   annealing: { steps: number; particles: number } | null;
   solvers: { lasso: Score; gradientAscent: Score } | null;
 };
 
-/** The estimated likelihood of a few patches: from a start that is fitted to each, and from the prior. */
+/** The estimated likelihood of a few patches. For `bits` annealing starts from a fit to each patch, not from the prior. */
 export type Estimates = { steps: number; particles: number; bits: Score; each: number[]; fromPrior: Score };
 
-/** Mixtures of more and more components, at one patch size. */
-export type Sweep = {
+/** The scores of mixtures with more and more components, at one patch size. */
+export type ComponentScores = {
   side: number;
   patches: number;
   steps: number;
@@ -34,7 +34,7 @@ type Evaluation = {
   sigma: number;
   comparison: { side: number; patches: number; noisyPsnr: number; models: Result[] }[];
   /** The slower experiments are run only on request. */
-  components?: Sweep[];
+  components?: ComponentScores[];
   convergence?: { side: number; points: Estimates[]; byParticles: Estimates[] };
   validation?: { side: number; exact: number; estimated: number }[];
 };
@@ -59,5 +59,3 @@ export function withErrors(scores: readonly Score[]): Pick<Series, "y" | "error"
 }
 
 export const plusMinus = ({ mean, error }: Score): string => `${mean.toFixed(2)} ± ${error.toFixed(2)}`;
-
-export const thousands = (count: number): string => count.toLocaleString("en-GB");

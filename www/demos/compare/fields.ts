@@ -7,7 +7,7 @@ const kind = choice(priorKinds, "gmm");
 
 export const mostRounds = 200;
 
-/** A letter for each round of the game, for the side that was called real. */
+/** A letter for each round of the game, l or r, for the side that the player called real. */
 const answers: Field<string> = {
   initial: "",
   expected: `at most ${mostRounds} letters, each l or r`,
@@ -29,13 +29,13 @@ export const fields = {
   ...patchFields,
   /** Scores as they are, or as differences from the GMM on the same patches. */
   scale: choice(["absolute", "paired"], "absolute"),
-  /** The one whose formula, samples and filters are shown. */
+  /** The model whose formula, samples and filters are shown. */
   model: kind,
-  /** The ones that denoise the crop. */
+  /** The models that denoise the crop. */
   models: list(kind, ["pca-gaussian", "ica", "gsm", "gmm"], priorKinds.length),
-  /** The ones whose scores are charted. */
+  /** The models whose scores are charted. */
   scored: list(kind, priorKinds, priorKinds.length),
-  /** The ones that take turns in the game. */
+  /** The models that take turns in the game. */
   opponents: list(kind, ["white", "pca-gaussian", "ica", "gsm", "gmm"], priorKinds.length),
   answers,
 };

@@ -1,4 +1,4 @@
-/** What the scores and a denoised crop came to, in sentences whose words follow their numbers. */
+/** The sentences that report the scores and a denoised crop. Their wording is chosen from the numbers. */
 import type { PriorKind } from "../../engine/index.ts";
 import type { Result } from "./evaluation.ts";
 
@@ -24,6 +24,7 @@ export function scoresFinding(models: readonly Result[], name: Namer): string {
   return `${likelihood}, and ${name(cleanest.kind)} denoises best. ${contrastFinding(models)}`;
 }
 
+/** Says by how much the models with varying contrast lead, if every one of them beats every other model. */
 function contrastFinding(models: readonly Result[]): string {
   const scores = (isFixed: boolean) =>
     models.filter(({ kind }) => fixedContrast.includes(kind) === isFixed).map(({ psnr }) => psnr.mean);
@@ -42,6 +43,7 @@ export function cropFinding(
   const ranked = crop.toSorted((a, b) => b.psnr - a.psnr);
   const usual = (kind: PriorKind) => average.find((model) => model.kind === kind)?.psnr.mean ?? Number.NaN;
   const best = `${name(ranked[0].kind)} does best on this crop.`;
+  // The pairs whose order on this crop is the reverse of their order on average, with the most surprising first.
   const upsets = ranked
     .flatMap((winner) =>
       ranked.map((loser) => ({ winner, loser, usualGap: usual(loser.kind) - usual(winner.kind) })),
@@ -56,5 +58,5 @@ export function cropFinding(
         with one fixed contrast can do as well.`
       : "That is an average over many photos at one noise level, and each model suits some pictures better than others.";
   return `${best} ${name(winner.kind)} beats ${name(loser.kind)} here by ${(winner.psnr - loser.psnr).toFixed(2)} dB,
-    though under Scores it is ${usualGap.toFixed(1)} dB behind. ${reason}`;
+    though in the Scores view it is ${usualGap.toFixed(1)} dB behind. ${reason}`;
 }

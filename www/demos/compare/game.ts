@@ -1,13 +1,14 @@
 /** The rules of "Real or sampled?". A game follows from its seed, its opponents and the answers so far. */
 import type { PriorKind } from "../../engine/index.ts";
 
-export type Side = "l" | "r";
-export type Game = { seed: number; opponents: readonly PriorKind[]; answers: string };
-export type Round = { kind: PriorKind; real: Side; seed: number };
+/** Left or right. */
+export type Answer = "l" | "r";
+type Game = { seed: number; opponents: readonly PriorKind[]; answers: string };
+export type Round = { kind: PriorKind; real: Answer; seed: number };
 export type Tally = { kind: PriorKind; played: number; spotted: number };
 
-/** The opponents take turns. There is at least one. */
-export function roundOf({ seed, opponents }: Game, index: number): Round {
+/** The opponents take turns. There must be at least one. */
+export function roundOf({ seed, opponents }: Omit<Game, "answers">, index: number): Round {
   const mixed = scrambled(scrambled(seed) + index);
   return { kind: opponents[index % opponents.length], real: mixed >>> 31 ? "l" : "r", seed: mixed };
 }
@@ -20,7 +21,7 @@ export function talliesOf(game: Game): Tally[] {
   });
 }
 
-/** Neighbouring numbers give unrelated ones, so that the sides follow no pattern. */
+/** An integer hash, so that the real side follows no pattern from round to round. */
 function scrambled(number: number): number {
   const stir = (value: number) => Math.imul(value ^ (value >>> 16), 0x45d9f3b);
   return stir(stir(stir(number + 1))) >>> 0;

@@ -3,7 +3,7 @@ import { html } from "lit";
 import { picture } from "../../../ui/panels.ts";
 import { painted } from "../../../ui/patch-grid.ts";
 
-export type Crop = { name: string; image: ImageData; score: string };
+type Crop = { name: string; image: ImageData; score: string };
 
 export function cropsPanel(crops: Crop[]) {
   const crop = ({ name, image, score }: Crop) => html`<figure>

@@ -30,19 +30,19 @@ const whitening: Meaning = [tex`W`, "whitening: principal components scaled to u
 const laplace: Meaning = [tex`\mathcal L`, "the Laplace density: a sharp peak and long tails"];
 const weights: Meaning = [tex`\pi`, "weights, which sum to one"];
 
-const floor = "The paper adds a small constant to every variance; we use it as a soft floor.";
+const floor = "The paper adds a small constant to every variance; we use it as a soft lower bound.";
 
 export const descriptions: Record<PriorKind, Description> = {
   white: {
     name: "White noise",
     gloss: "independent pixels",
     title: "White Gaussian noise",
-    idea: "Every pixel is on its own, and knows nothing of its neighbours. This is the baseline for knowing nothing.",
+    idea: "Every pixel is independent of its neighbours. This is the baseline for the other models.",
     formula: tex`p(\mathbf x) \propto \prod_i \mathcal N(x_i; \sigma_i^2)`,
     symbols: [patch, gaussian, [tex`\sigma_i^2`, "the variance of pixel i"]],
     filters: "Single pixels.",
     departure:
-      "The paper’s product is no density once the mean is removed, so ours is normalised on patches of mean zero.",
+      "Once the mean is removed, the paper’s product does not integrate to one, so ours is normalised on patches of mean zero.",
   },
   "pca-gaussian": {
     name: "PCA Gaussian",
@@ -68,7 +68,7 @@ export const descriptions: Record<PriorKind, Description> = {
     name: "ICA",
     gloss: "edge filters",
     title: "Independent component analysis (ICA)",
-    idea: "The patterns are chosen so that a patch needs as few of them as can be. They come out like the edge detectors of the visual cortex, yet the scores hardly move.",
+    idea: "The patterns are chosen so that a patch needs as few of them as possible. They come out like the edge detectors of the visual cortex, yet the scores hardly move.",
     formula: tex`p(\mathbf x) = |W| \prod_i \mathcal L((VW\mathbf x)_i)`,
     symbols: [patch, whitening, [tex`V`, "a learned rotation"], laplace],
     filters: "The patterns that add up to a patch.",
@@ -88,13 +88,13 @@ export const descriptions: Record<PriorKind, Description> = {
       laplace,
     ],
     filters: "Part of the dictionary.",
-    departure: "The likelihood was annealed more briefly than in the paper.",
+    departure: "Its likelihood is estimated with less annealing than in the paper.",
   },
   gsm: {
     name: "GSM",
     gloss: "one Gaussian at many contrasts",
     title: "Gaussian scale mixture (GSM)",
-    idea: "One Gaussian at 16 contrasts. That a patch is faint or strong as a whole turns out to be the most useful fact of all.",
+    idea: "One Gaussian at 16 contrasts. A patch tends to be faint or strong as a whole, and knowing that helps more than anything else.",
     formula: tex`p(\mathbf x) = \sum_{k=1}^{16} \pi_k \, \mathcal N(\mathbf x; z_k^2 \Sigma)`,
     symbols: [patch, gaussian, [tex`z_k`, "a contrast"], weights],
     filters: "The eigenvectors that all contrasts share.",
@@ -126,7 +126,7 @@ export const descriptions: Record<PriorKind, Description> = {
     ],
     filters: "Some of the patterns.",
     departure:
-      "Its variances have the same floor as the mixtures’. The likelihood was annealed more briefly than in the paper.",
+      "Its variances have the same lower bound as the mixtures’. Its likelihood is estimated with less annealing than in the paper.",
   },
   gmm: {
     name: "GMM",

@@ -10,7 +10,7 @@ export function formulaPanel(kind: PriorKind, result?: Result) {
   return html`<div class="stack tight">
     <h2>${glossed(kind)}</h2>
     <p class="caption">${title}</p>
-    <p class="idea">${idea}</p>
+    <p class="off-slide">${idea}</p>
     <p class="formula">${formula}</p>
     <dl class="caption">${symbols.map(([symbol, meaning]) => html`<dt>${symbol}</dt><dd>${meaning}</dd>`)}</dl>
     ${result && html`<p class="numeric"><b>${plusMinus(result.bits)}</b> bits/pixel (${result.exact ? "exact" : "estimated"}), <b>${plusMinus(result.psnr)}</b> dB</p>`}
@@ -20,5 +20,5 @@ export function formulaPanel(kind: PriorKind, result?: Result) {
 
 function solvers({ lasso, gradientAscent }: Record<"lasso" | "gradientAscent", Score>): string {
   const [first, second] = [lasso, gradientAscent].map(({ mean }) => mean.toFixed(2));
-  return `The second is the better of a lasso solver’s ${first} dB and gradient ascent’s ${second} dB.`;
+  return `The denoising score is the better of a lasso solver’s ${first} dB and gradient ascent’s ${second} dB.`;
 }

@@ -2,7 +2,8 @@
 import { zoranWeiss } from "../../../ui/citations.ts";
 import { View } from "../../../ui/view/view.ts";
 import { karklinLewicki, sohlDicksteinCulpepper } from "../../shared/citations.ts";
-import { evaluation, notEvaluated, thousands } from "../evaluation.ts";
+import { thousands } from "../../shared/numbers.ts";
+import { evaluation, notEvaluated } from "../evaluation.ts";
 import type { CompareHost } from "../fields.ts";
 import { convergencePanel } from "../panels/curves.ts";
 
@@ -15,20 +16,18 @@ export class AnnealingView extends View<CompareHost, typeof labels> {
 
   readonly explanation = `
     Two of the models have hidden causes that no formula can sum over, so their likelihood must be estimated. Annealing
-    starts from a simple guess at those causes, turns it into the model in small steps, and counts what each step costs.
+    starts from a simple guess at those causes, turns it into the model in small steps, and adds up the change in probability at each.
     From a blind start, a hurried estimate is far too low, and it rises with more work. From a start that is fitted to
     the patch, as ours is, it reaches the same answer almost at once.`;
 
   panels() {
     if (!evaluation.convergence) return { steps: notEvaluated(), particles: notEvaluated() };
     const { points, byParticles } = evaluation.convergence;
+    const [{ particles }] = points;
+    const [{ steps }] = byParticles;
     return {
-      steps: convergencePanel(`More steps, with ${points[0].particles} particles`, points, "steps"),
-      particles: convergencePanel(
-        `More particles, with ${thousands(byParticles[0].steps)} steps`,
-        byParticles,
-        "particles",
-      ),
+      steps: convergencePanel(`More steps, with ${particles} particles`, points, "steps"),
+      particles: convergencePanel(`More particles, with ${thousands(steps)} steps`, byParticles, "particles"),
     };
   }
 
@@ -37,7 +36,7 @@ export class AnnealingView extends View<CompareHost, typeof labels> {
     const { side, points } = evaluation.convergence;
     const checks = evaluation.validation.map(
       ({ side, exact, estimated }) =>
-        `${estimated.toFixed(3)} for ${exact.toFixed(3)} bits/pixel at ${side}×${side}`,
+        `${estimated.toFixed(3)} against a true ${exact.toFixed(3)} bits/pixel at ${side}×${side}`,
     );
     return `Hamiltonian annealed importance sampling under Karklin and Lewicki’s model, averaged over
       ${points[0].each.length} test patches of ${side}×${side}. A particle is one run of the annealing, and the paper varies

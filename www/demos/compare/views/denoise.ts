@@ -1,5 +1,5 @@
 /** One noisy crop, denoised by each of the chosen priors in turn. */
-import { html, nothing } from "lit";
+import { html } from "lit";
 import { addNoise, type Image, loadPrior, type PriorKind, psnr } from "../../../engine/index.ts";
 import { button, progress } from "../../../ui/controls.ts";
 import { saveCsv } from "../../../ui/csv.ts";
@@ -17,22 +17,22 @@ import {
   sigmaSlider,
 } from "../../shared/controls.ts";
 import { fillIn } from "../../shared/grey-photo.ts";
-import { photoTask } from "../../shared/host.ts";
-import { spotPicker } from "../../shared/panels/spot-picker.ts";
-import { cut, type Square, squareAt } from "../../shared/square.ts";
+import { photoTask, pick } from "../../shared/host.ts";
+import { imageOf, spotPicker } from "../../shared/panels/spot-picker.ts";
+import { cut, type Spot, type Square, squareAt } from "../../shared/square.ts";
 import { comparisonAt } from "../evaluation.ts";
 import type { CompareHost } from "../fields.ts";
 import { cropFinding } from "../findings.ts";
 import { cropsPanel } from "../panels/crops.ts";
-import { descriptions, glossed, nameOf } from "../panels/descriptions.ts";
+import { glossed, nameOf } from "../panels/descriptions.ts";
 import { modelChoice } from "./model-toggles.ts";
 
 const labels = { photo: "The photo", crops: "The denoised crops" };
 
 const cropSide = 96;
 
-/** `psnr` is known once `fraction` has reached 1. */
-type Result = { image: ImageData; fraction: number; psnr?: number };
+/** The crop as one model has denoised it so far. `psnr` is known once `fraction` has reached 1. */
+type Version = { image: ImageData; fraction: number; psnr?: number };
 
 /** One crop with one draw of noise, and what each prior has made of it so far. */
 type Trial = {
@@ -41,8 +41,8 @@ type Trial = {
   side: number;
   sigma: number;
   original: ImageData;
-  start: Result;
-  results: Map<PriorKind, Result>;
+  start: Version;
+  results: Map<PriorKind, Version>;
 };
 
 export class DenoiseView extends View<CompareHost, typeof labels> {
@@ -55,16 +55,17 @@ export class DenoiseView extends View<CompareHost, typeof labels> {
 
   readonly #photo = photoTask(this);
 
-  readonly #whole = this.task(
-    () => ({ photo: this.#photo.value }),
-    async ({ photo }) => photoImage(photo),
-  );
-
   readonly #trial = this.task(
     () => {
-      const { sigma, seed } = this.host.state;
       const { left, top, side: size } = this.#square ?? {};
-      return { photo: this.#photo.value, left, top, size, side: sideOf(this.host), sigma, seed };
+      return {
+        photo: this.#photo.value,
+        left,
+        top,
+        size,
+        side: sideOf(this.host),
+        ...pick(this.host, "sigma", "seed"),
+      };
     },
     async ({ photo, left, top, size, side, sigma, seed }): Promise<Trial> => {
       const clean = cut(photo, { left, top, side: size });
@@ -83,22 +84,16 @@ export class DenoiseView extends View<CompareHost, typeof labels> {
   );
 
   /** Each prior gets a worker of its own, so that cancelling is immediate. */
-  async #denoise(
-    { clean, noisy, side, sigma, results }: Trial,
-    kind: PriorKind,
-    { signal, report }: Work<void>,
-  ) {
+  async #denoise(trial: Trial, kind: PriorKind, { signal, report }: Work<void>) {
+    const { clean, noisy, side, sigma, results } = trial;
     const prior = await loadPrior(`${kind}-${side}`, { ownWorker: true });
     signal.addEventListener("abort", prior.close);
     try {
       signal.throwIfAborted();
       for await (const { values, fraction } of prior.map("denoised", noisy, sigma)) {
         const score = fraction < 1 ? undefined : await psnr(clean.data, values);
-        results.set(kind, {
-          image: photoImage({ ...noisy, data: fillIn(values, noisy.data) }),
-          fraction,
-          psnr: score,
-        });
+        const image = photoImage({ ...noisy, data: fillIn(values, noisy.data) });
+        results.set(kind, { image, fraction, psnr: score });
         report();
         if (score === undefined) await this.host.seen();
         else this.host.emit("result", { model: kind, psnr: score });
@@ -118,36 +113,37 @@ export class DenoiseView extends View<CompareHost, typeof labels> {
     const { host } = this;
     return html`${missingSideNotice(host)}
       <div class="row">${photoChoice(host)}${sigmaSlider(host)}${sideChoice(host)}${resampleButton(host, "New noise")}
-        ${host.shows("model") ? modelChoice(host.state.models, (models) => host.set({ models })) : nothing}</div>`;
+        ${modelChoice(host, "models")}</div>`;
   }
 
   panels() {
-    const image = this.#whole.latest;
-    const square = this.#square;
     const trial = this.#trial.latest;
-    const picker =
-      image &&
-      square &&
-      spotPicker({
-        label: "The crop to denoise",
-        image,
-        square,
-        stride: 8,
-        onChoose: (spot) => this.host.pointAt(spot),
-      });
     return {
-      photo:
-        picker &&
-        picture({ title: "The photo", body: picker, caption: "Click to move the crop.", widest: 640 }),
+      photo: this.#photoPanel(),
       crops: trial && html`<div class="stack tight">${this.#crops(trial)}${this.#status(trial)}</div>`,
     };
   }
 
+  #photoPanel() {
+    const photo = this.#photo.latest;
+    const square = this.#square;
+    if (!photo || !square) return undefined;
+    const onChoose = (spot: Spot) => this.host.pointAt(spot);
+    const body = spotPicker({
+      label: "The crop to denoise",
+      image: imageOf(photo),
+      square,
+      stride: 8,
+      onChoose,
+    });
+    return picture({ title: "The photo", body, caption: "Click to move the crop.", widest: 640 });
+  }
+
   #crops({ original, start, results }: Trial) {
-    const entrant = (kind: PriorKind) => {
+    const denoised = (kind: PriorKind) => {
       const result = results.get(kind);
       return {
-        name: descriptions[kind].name,
+        name: nameOf(kind),
         image: (result ?? start).image,
         score: result ? decibels(result) : "waiting",
       };
@@ -155,7 +151,7 @@ export class DenoiseView extends View<CompareHost, typeof labels> {
     return cropsPanel([
       { name: "Original", image: original, score: "" },
       { name: "Noisy", image: start.image, score: decibels(start) },
-      ...this.host.state.models.map(entrant),
+      ...this.host.state.models.map(denoised),
     ]);
   }
 
@@ -163,22 +159,18 @@ export class DenoiseView extends View<CompareHost, typeof labels> {
     const { models } = this.host.state;
     const next = models.find((kind) => !isDone(trial, kind));
     if (next && this.denoising.running) {
-      const { name: label } = descriptions[next];
-      return progress({
-        label,
-        fraction: trial.results.get(next)?.fraction,
-        onCancel: () => this.denoising.cancel(),
-      });
+      const onCancel = () => this.denoising.cancel();
+      return progress({ label: nameOf(next), fraction: trial.results.get(next)?.fraction, onCancel });
     }
     if (next)
       return html`<div>${button({ label: "Continue", icon: "play", onClick: () => this.denoising.resume() })}</div>`;
     // With no noise, every model returns the original.
-    const isContest = models.length > 1 && trial.sigma > 0;
+    const canRank = models.length > 1 && trial.sigma > 0;
     const average = comparisonAt(trial.side)?.models ?? [];
-    return finding(isContest && cropFinding(this.#scores(trial), average, nameOf));
+    return finding(canRank && cropFinding(this.#scores(trial), average, nameOf));
   }
 
-  /** Those of the chosen models that have finished. */
+  /** The PSNR of each chosen model that has finished. */
   #scores({ results }: Trial) {
     return this.host.state.models.flatMap((kind) => {
       const psnr = results.get(kind)?.psnr;
@@ -212,7 +204,7 @@ export class DenoiseView extends View<CompareHost, typeof labels> {
 
 const isDone = ({ results }: Trial, kind: PriorKind) => results.get(kind)?.psnr !== undefined;
 
-function decibels({ psnr, fraction }: Result): string {
+function decibels({ psnr, fraction }: Version): string {
   if (psnr === undefined) return `${Math.floor(100 * fraction)}% done`;
   // Beyond this, the only difference from the original is rounding.
   return psnr > 100 ? "identical" : `${psnr.toFixed(2)} dB`;

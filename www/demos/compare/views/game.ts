@@ -1,20 +1,20 @@
 /** "Real or sampled?": tell real patches from a prior's samples, with a score for each prior. */
 import { html, nothing } from "lit";
-import { loadPrior, type PriorKind, sortByContrast } from "../../../engine/index.ts";
+import { loadPrior, sortByContrast } from "../../../engine/index.ts";
 import { message } from "../../../ui/controls.ts";
 import { type Panels, View } from "../../../ui/view/view.ts";
 import { missingSideNotice, resampleButton, sideChoice, sideOf } from "../../shared/controls.ts";
 import { aboutMean, sampleScale } from "../../shared/panels/sheet.ts";
 import { realPatches } from "../../shared/real-patches.ts";
 import { type CompareHost, mostRounds } from "../fields.ts";
-import { roundOf, type Side, talliesOf } from "../game.ts";
+import { type Answer, roundOf, talliesOf } from "../game.ts";
 import { type Deal, lastRoundPanel, roundPanel, tallyPanel } from "../panels/game.ts";
 import { modelChoice } from "./model-toggles.ts";
 
 const labels = { round: "The round", tally: "The score" };
 
-const patchesPerSide = 9;
-const keys: Record<string, Side | undefined> = { ArrowLeft: "l", ArrowRight: "r" };
+const patchesPerGrid = 9;
+const keys: Record<string, Answer | undefined> = { ArrowLeft: "l", ArrowRight: "r" };
 
 export class GameView extends View<CompareHost, typeof labels> {
   static panels = labels;
@@ -36,47 +36,36 @@ export class GameView extends View<CompareHost, typeof labels> {
         return { seed, opponents, index: exists ? index : undefined, side: sideOf(this.host) };
       },
       async ({ seed, opponents, index, side }): Promise<Deal> => {
-        const round = roundOf({ seed, opponents, answers: "" }, index);
+        const round = roundOf({ seed, opponents }, index);
         const prior = await loadPrior(`${round.kind}-${side}`);
-        const sheets = [
-          realPatches(side, patchesPerSide, round.seed),
-          prior.sample(patchesPerSide, round.seed),
-        ];
-        const [real, sampled] = await Promise.all(
-          sheets.map(async (sheet) => sortByContrast(await sheet, side)),
-        );
-        return {
-          ...round,
-          index,
-          side,
-          sheets: round.real === "l" ? { l: real, r: sampled } : { l: sampled, r: real },
-        };
+        const real = await sortByContrast(await realPatches(side, patchesPerGrid, round.seed), side);
+        const sampled = await sortByContrast(await prior.sample(patchesPerGrid, round.seed), side);
+        const sheets = round.real === "l" ? { l: real, r: sampled } : { l: sampled, r: real };
+        return { ...round, index, side, sheets };
       },
     );
   }
 
   /** An answer counts only for patches that are on show. */
-  #answer(side: Side): void {
+  #answer(answer: Answer): void {
     const { answers } = this.host.state;
     const deal = this.#deal.value;
     if (deal?.index !== answers.length || answers.length === mostRounds) return;
-    this.host.set({ answers: answers + side });
-    this.host.emit("answer", { model: deal.kind, correct: side === deal.real });
+    this.host.set({ answers: answers + answer });
+    this.host.emit("answer", { model: deal.kind, correct: answer === deal.real });
   }
 
   override onKey(key: string): boolean {
-    const side = keys[key];
-    if (side) this.#answer(side);
-    return side !== undefined;
+    const answer = keys[key];
+    if (answer) this.#answer(answer);
+    return answer !== undefined;
   }
 
   override controls() {
     const { host } = this;
-    const choose = (opponents: PriorKind[]) => host.set({ opponents, answers: "" });
-    return html`${missingSideNotice(host)}<div class="row">
-      ${resampleButton(host, "New game")}${sideChoice(host, () => host.set({ answers: "" }))}
-      ${host.shows("model") ? modelChoice(host.state.opponents, choose) : nothing}
-    </div>`;
+    const restart = () => host.set({ answers: "" });
+    return html`${missingSideNotice(host)}
+      <div class="row">${resampleButton(host, "New game")}${sideChoice(host, restart)}${modelChoice(host, "opponents", restart)}</div>`;
   }
 
   panels() {
@@ -89,7 +78,7 @@ export class GameView extends View<CompareHost, typeof labels> {
     const previous =
       played > 0 ? { ...roundOf(state, played - 1), answer: state.answers[played - 1] } : undefined;
     return {
-      round: deal && roundPanel(deal, previous, played === mostRounds, (side) => this.#answer(side)),
+      round: deal && roundPanel(deal, previous, played === mostRounds, (answer) => this.#answer(answer)),
       tally: html`<div class="stack">${tallyPanel(talliesOf(state))}${last ? lastRoundPanel(last) : nothing}</div>`,
     };
   }

@@ -1,18 +1,21 @@
 /** One prior at a time: its idea, its formula, its scores, and the patches and filters that it makes. */
-import { html, nothing } from "lit";
-import { loadPrior, priorKinds, sortByContrast } from "../../../engine/index.ts";
-import { segmented } from "../../../ui/controls.ts";
+import { html } from "lit";
+import { loadPrior, type PriorKind, priorKinds, sortByContrast } from "../../../engine/index.ts";
 import { type Panels, View } from "../../../ui/view/view.ts";
-import { missingSideNotice, resampleButton, sideChoice, sideOf } from "../../shared/controls.ts";
+import { choiceFor, missingSideNotice, resampleButton, sideChoice, sideOf } from "../../shared/controls.ts";
 import { aboutMean, eachStretched, sampleScale, sheet } from "../../shared/panels/sheet.ts";
 import { comparisonAt } from "../evaluation.ts";
 import type { CompareHost } from "../fields.ts";
-import { descriptions } from "../panels/descriptions.ts";
+import { descriptions, nameOf } from "../panels/descriptions.ts";
 import { formulaPanel } from "../panels/formula.ts";
 
 const labels = { formula: "The formula", samples: "Samples", filters: "Filters" };
 
 const shown = 64;
+const options = Object.fromEntries(priorKinds.map((kind) => [kind, nameOf(kind)])) as Record<
+  PriorKind,
+  string
+>;
 
 export class ModelsView extends View<CompareHost, typeof labels> {
   static panels = labels;
@@ -20,7 +23,7 @@ export class ModelsView extends View<CompareHost, typeof labels> {
   readonly explanation = `
     Each model is a guess at how the small patches of photographs come about. Go through them in order and watch
     their samples: static becomes clouds, then clouds of varied contrast, and at last something with edges. The
-    filters are the patterns that a model builds with, and pretty ones alone are not enough.`;
+    filters are the patterns that a model builds with, but filters that look like edges do not guarantee good scores.`;
 
   readonly #prior = this.task(
     () => ({ name: `${this.host.state.model}-${sideOf(this.host)}` }),
@@ -42,15 +45,7 @@ export class ModelsView extends View<CompareHost, typeof labels> {
 
   override controls() {
     const { host } = this;
-    const options = priorKinds.map((kind) => [kind, descriptions[kind].name] as const);
-    const model = segmented({
-      label: "Model",
-      hideLabel: true,
-      value: host.state.model,
-      options,
-      onChange: (model) => host.set({ model }),
-    });
-    return html`${missingSideNotice(host)} ${host.shows("model") ? model : nothing}
+    return html`${missingSideNotice(host)} ${choiceFor(host, "model", { label: "Model", hideLabel: true, options })}
       <div class="row">${sideChoice(host)}${resampleButton(host)}</div>`;
   }
 
@@ -61,29 +56,21 @@ export class ModelsView extends View<CompareHost, typeof labels> {
     // Another model's samples must not stand beside this one's name.
     const samples = drawn?.prior === this.#prior.value ? drawn?.patches : undefined;
     const filters = this.#filters.value;
+    const result = comparisonAt(side)?.models.find(({ kind }) => kind === model);
+    const samplesSheet = {
+      title: "Samples",
+      scale: sampleScale,
+      caption: `Sorted by contrast. ${aboutMean(sampleScale)}`,
+    };
+    const filtersSheet = {
+      title: "Filters",
+      columns: 8,
+      caption: `${descriptions[model].filters} ${eachStretched}`,
+    };
     return {
-      formula: formulaPanel(
-        model,
-        comparisonAt(side)?.models.find(({ kind }) => kind === model),
-      ),
-      samples:
-        samples &&
-        sheet({
-          title: "Samples",
-          patches: samples,
-          side,
-          scale: sampleScale,
-          caption: `Sorted by contrast. ${aboutMean(sampleScale)}`,
-        }),
-      filters:
-        filters &&
-        sheet({
-          title: "Filters",
-          patches: filters,
-          side,
-          columns: 8,
-          caption: `${descriptions[model].filters} ${eachStretched}`,
-        }),
+      formula: formulaPanel(model, result),
+      samples: samples && sheet({ ...samplesSheet, patches: samples, side }),
+      filters: filters && sheet({ ...filtersSheet, patches: filters, side }),
     };
   }
 

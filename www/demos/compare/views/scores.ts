@@ -1,11 +1,13 @@
 /** Likelihood and denoising of the priors, on the same patches. */
-import { html, nothing } from "lit";
+import { html } from "lit";
 import { loadPrior, type PriorKind, sortByContrast } from "../../../engine/index.ts";
-import { message, segmented } from "../../../ui/controls.ts";
+import { message } from "../../../ui/controls.ts";
 import type { Work } from "../../../ui/view/task.ts";
 import { type Panels, View } from "../../../ui/view/view.ts";
-import { sideChoice } from "../../shared/controls.ts";
-import { comparisonAt, evaluation, notEvaluated, type Result, thousands } from "../evaluation.ts";
+import { choiceFor, sideChoice } from "../../shared/controls.ts";
+import { shownPanel } from "../../shared/host.ts";
+import { thousands } from "../../shared/numbers.ts";
+import { comparisonAt, evaluation, notEvaluated, type Result } from "../evaluation.ts";
 import type { CompareHost } from "../fields.ts";
 import { scoresFinding } from "../findings.ts";
 import { glossed, nameOf } from "../panels/descriptions.ts";
@@ -14,14 +16,11 @@ import { modelChoice } from "./model-toggles.ts";
 
 const labels = { likelihood: "Likelihood", denoising: "Denoising" };
 
-const scales = [
-  ["absolute", "Scores"],
-  ["paired", "Gap to the GMM"],
-] as const;
+const scales = { absolute: "Scores", paired: "Gap to the GMM" };
 
 /** The strips keep to this size, since the 16x16 models are a download of 15 MB. */
 const stripSide = 8;
-/** A strip shows every eighth of these, from the faintest to the strongest. */
+/** This many samples are drawn and sorted by contrast, and a strip shows every eighth. */
 const drawnForStrip = 48;
 
 type Strips = ReadonlyMap<PriorKind, ImageData>;
@@ -37,9 +36,9 @@ export class ScoresView extends View<CompareHost, typeof labels> {
       ${scoresFinding(this.#models, nameOf)}`;
   }
 
-  /** A chart that stands alone downloads nothing. */
+  /** A chart that is shown alone has no strips of samples, so that it downloads no model. */
   get #hasStrips(): boolean {
-    return (this.host.state as { panel?: string }).panel === "all";
+    return shownPanel(this.host) === "all";
   }
 
   readonly #strips = this.task(
@@ -67,26 +66,15 @@ export class ScoresView extends View<CompareHost, typeof labels> {
 
   override controls() {
     const { host } = this;
-    const scale = segmented({
-      label: "Show",
-      value: host.state.scale,
-      options: scales,
-      onChange: (scale) => host.set({ scale }),
-    });
-    const models = modelChoice(host.state.scored, (scored) => host.set({ scored }));
     return html`<div class="row">
-      ${sideChoice(host)}${host.shows("scale") ? scale : nothing}${host.shows("model") ? models : nothing}
+      ${sideChoice(host)}${choiceFor(host, "scale", { label: "Show", options: scales })}${modelChoice(host, "scored")}
     </div>`;
   }
 
   panels() {
     const { side, scale } = this.host.state;
-    const scores = {
-      models: this.#models,
-      side,
-      patches: comparisonAt(side)?.patches ?? 0,
-      paired: scale === "paired",
-    };
+    const patches = comparisonAt(side)?.patches ?? 0;
+    const scores = { models: this.#models, side, patches, paired: scale === "paired" };
     const strips = this.#hasStrips ? (this.#strips.latest ?? new Map()) : undefined;
     if (scores.models.length > 0)
       return { likelihood: likelihoodPanel(scores, strips), denoising: denoisingPanel(scores) };
@@ -119,8 +107,8 @@ export class ScoresView extends View<CompareHost, typeof labels> {
         `Estimated likelihoods come from annealed importance sampling, which errs on the low side. Its steps × particles
           were ${efforts.join(" and ")}; the paper has 10,000 particles.`,
       scored.includes("karklin-lewicki") &&
-        `All models have the same floor under their variances. Karklin and Lewicki’s is
-          trained here on its likelihood, unlike in the paper, and gets the floor afterwards.`,
+        `All models have the same lower bound on their variances. Karklin and Lewicki’s model is
+          trained here on its likelihood, unlike in the paper, and is bounded afterwards.`,
     ];
     return sentences.filter(Boolean).join(" ");
   }
