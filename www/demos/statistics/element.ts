@@ -26,7 +26,7 @@ const views = {
   bayes: BayesView,
 };
 
-/** For each test, the best prior that fails it. */
+/** For each statistic, the most capable prior that still fails to reproduce it. */
 const failingPriors: Record<string, PriorName | undefined> = {
   neighbours: "white",
   spectrum: "white",

@@ -21,10 +21,10 @@ export const fields = {
     bayes: "Bayes’ rule",
   }),
   ...teachingFields,
-  /** It opens on a vertical edge. */
+  /** By default the window lies on a vertical edge. */
   x: number(0, 1, 0.59),
   y: number(0, 1, 0.43),
-  /** The one whose samples are measured beside the photo. */
+  /** The prior whose samples are measured beside the photo. */
   prior: choice(["none", ...priorNames], "white"),
   /** How far apart the two pixels of a pair lie. */
   apart: integer(1, 30, 1),

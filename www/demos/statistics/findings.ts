@@ -1,4 +1,4 @@
-/** What each test and Bayes' rule came to, in sentences whose words follow their numbers. */
+/** The sentences that report each test and Bayes' rule. Their wording is chosen from the numbers. */
 import type { Statistics } from "../../engine/index.ts";
 import { fixed } from "../shared/numbers.ts";
 
@@ -7,7 +7,7 @@ type Test = {
   label: string;
   read(statistics: Statistics): number;
   write(value: number): string;
-  /** How far a prior's number lies above the photo's. A distance of 1 is as much as a match allows. */
+  /** How far a prior's number lies above the photo's. Up to a distance of 1, they count as close. */
   distance(prior: number, photo: number): number;
 };
 
@@ -26,7 +26,7 @@ export const tests = {
     distance: byDifference,
   },
   spectrum: {
-    label: "The power of the broadest stripes, over that of the finest",
+    label: "The power of the broadest stripes, divided by that of the finest",
     read: ({ spectrum: { power } }) => (power[0] > 0 ? power[0] / power[power.length - 1] : 0),
     write: (value) => (value > 1e6 ? "over a million" : `×${fixed(value)}`),
     distance: byRatio,
@@ -38,7 +38,7 @@ export const tests = {
     distance: byRatio,
   },
   bowtie: {
-    label: "The bow tie’s height at its ends, over that in its middle",
+    label: "The bow tie’s height at its ends, divided by that in its middle",
     read: ({ bowTie }) => bowTie.widening,
     write: (value) => `×${fixed(value, 1)}`,
     distance: byRatio,
@@ -62,10 +62,10 @@ export function verdict(test: TestName, photo: Statistics, prior: Statistics): s
 
 /** The pairs are in grey levels. */
 export function bayesFinding(noisy: readonly number[], estimate: readonly number[]): string {
-  const [seen, left] = [noisy, estimate].map(([first, second]) => Math.round(second) - Math.round(first));
-  if (seen === 0) return `The noisy pixels are equal, and the estimate’s differ by ${Math.abs(left)}.`;
-  const change = `A difference of ${Math.abs(seen)} becomes ${fixed(Math.sign(seen) * left)}.`;
-  return left / seen > 0.5
+  const [seen, kept] = [noisy, estimate].map(([first, second]) => Math.round(second) - Math.round(first));
+  if (seen === 0) return `The noisy pixels are equal, and the estimate’s differ by ${Math.abs(kept)}.`;
+  const change = `A difference of ${Math.abs(seen)} becomes ${fixed(Math.sign(seen) * kept)}.`;
+  return kept / seen > 0.5
     ? `${change} Most of it stays: this prior takes it for an edge.`
     : `${change} Half or more of it goes: this prior puts that down to noise.`;
 }

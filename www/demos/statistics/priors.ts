@@ -2,7 +2,7 @@
 import { remember } from "../../common/remember.ts";
 import { type Image, loadPrior, statisticsOf } from "../../engine/index.ts";
 
-/** `button` adds a gloss to a label that is an abbreviation. */
+/** `label` names a prior in charts and sentences, and `button` in the control, which has room to explain it. */
 export const priors = {
   white: { label: "White noise", button: "White noise", model: "white-8" },
   gaussian: { label: "Gaussian", button: "Gaussian", model: "pca-gaussian-8" },
@@ -23,7 +23,7 @@ export async function samplesOf(name: PriorName, count: number, seed: number): P
   return (await loadPrior(priors[name].model)).sample(count, seed);
 }
 
-/** One fixed draw, so that every view and every reader has the same numbers. */
+/** A photo's statistics, and each prior's at the photo's contrast. The seed is fixed, so every reader gets the same numbers. */
 export const measurePhoto = remember(async (photo: Image) => {
   const real = await statisticsOf(photo, { side, seed: 1 });
   const predictedBy = remember(async (name: PriorName) =>

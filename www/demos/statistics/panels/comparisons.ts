@@ -8,7 +8,7 @@ import { colours, levels } from "./words.ts";
 
 export const dotsDrawn = 3000;
 
-/** `patch` is measured alone, and is ringed among the photo's. */
+/** `patch` has the statistics of the patch in the window, which a ring marks on the photo's plane. */
 export function neighbourPlanes(measured: readonly Measured[], patch?: Statistics) {
   const reach = 4 * Math.max(measured[0].statistics.contrast, 1 / 255);
   const place = ({ left, right }: Statistics["neighbours"], index: number): Place => [
@@ -24,7 +24,7 @@ export function neighbourPlanes(measured: readonly Measured[], patch?: Statistic
       across: `Left pixel (±${levels(reach)})`,
       up: "Right pixel",
       marks: [
-        dots([neighbours, reach], series(Number(colour)), places),
+        dots([neighbours, reach], series(colour), places),
         patch && index === 0 ? ring(place(patch.neighbours, 0), series(colours.patch)) : nothing,
       ],
     });
@@ -40,11 +40,8 @@ export function bowTiePlanes(measured: readonly Measured[], patch?: Statistics) 
     const place = (edge: number, bar: number): Place => [along(columns, edge), along(rows, bar)];
     const outline = (sign: number) => {
       const places = Array.from(columns, (edge, column) => place(edge, sign * spreads[column]));
-      return line(
-        places.filter((_, column) => spreads[column] > 0),
-        "var(--ink)",
-        0.5,
-      );
+      const occupied = places.filter((_, column) => spreads[column] > 0);
+      return line(occupied, "var(--ink)", 0.5);
     };
     const own =
       patch &&
@@ -58,7 +55,7 @@ export function bowTiePlanes(measured: readonly Measured[], patch?: Statistics) 
       across: "Edge filter",
       up: "Bar filter",
       marks: [
-        shadedGrid(shades, rows.length, series(Number(colour))),
+        shadedGrid(shades, rows.length, series(colour)),
         [-1, 1].map(outline),
         own && index === 0 ? ring(own, series(colours.patch)) : nothing,
       ],

@@ -1,4 +1,4 @@
-/** Pictures of two pixels as points: under the ellipses that EM fits, and with Bayes' rule for a noisy one. */
+/** Pairs of pixels as points on a plane, with the ellipses that EM fits, or with Bayes' rule for one noisy pair. */
 import { html, nothing } from "lit";
 import type { Ellipse, PairFit, PairPosterior } from "../../../engine/index.ts";
 import { chart } from "../../../ui/panels.ts";
@@ -15,7 +15,7 @@ function placesOf(pairs: Float32Array): Place[] {
   return Array.from({ length: pairs.length / 2 }, (_, index) => [pairs[2 * index], pairs[2 * index + 1]]);
 }
 
-/** The picture that a point stands for. */
+/** A pair of pixels as two grey squares, with their grey levels. */
 export function swatch(pair: Place) {
   const [left, right] = pair.map((pixel) => `hsl(0 0% ${100 * pixel}%)`);
   return html`<span class="numeric swatch"><svg viewBox="0 0 2 1" aria-hidden="true">
@@ -44,20 +44,15 @@ export function ellipsesPanel(pairs: Float32Array, fit: PairFit | null, chosen: 
   });
 }
 
-export function fitPanel(bits: readonly number[], gaussianBits: number, height: number) {
+export function fitPanel(bits: readonly number[], gaussianBits: number) {
+  const domain = roundedRange([...bits, gaussianBits], 0.5);
   return chart({
     title: "The fit",
     x: { label: "Steps", domain: [0, mostSteps] },
-    y: {
-      label: "Log likelihood",
-      unit: "bits per pixel",
-      domain: roundedRange([...bits, gaussianBits], 0.5),
-    },
-    series: [
-      { name: "Mixture", mark: "line-and-points", x: bits.map((_, step) => step), y: bits, colour: 5 },
-    ],
+    y: { label: "Log likelihood", unit: "bits per pixel", domain },
+    series: [{ name: "Mixture", mark: "line-and-points", x: [...bits.keys()], y: bits, colour: 5 }],
     rules: [{ axis: "y", value: gaussianBits, label: "One ellipse" }],
-    height,
+    height: 190,
   });
 }
 
@@ -73,13 +68,11 @@ export function bayesPanel(inference: Inference, shown: readonly Term[], onMove:
   const { pairs, prior, noisy, sigma, posterior } = inference;
   const colour = (term: Term) => series(termColours[term]);
   const when = (term: Term, marks: unknown) => (shown.includes(term) ? marks : nothing);
-  const likelihood: Ellipse = {
-    weight: 1,
-    centre: [...noisy],
-    deviations: [sigma / 255, sigma / 255],
-    angle: 0,
-  };
-  const share = (ellipse: Ellipse) => oval(ellipse, colour("posterior"), 0.6, Math.sqrt(ellipse.weight));
+  const deviation = sigma / 255;
+  const likelihood: Ellipse = { weight: 1, centre: [...noisy], deviations: [deviation, deviation], angle: 0 };
+  const priorOval = (ellipse: Ellipse) => oval(ellipse, colour("prior"), 0.04 + 0.25 * ellipse.weight ** 2);
+  const posteriorOval = (ellipse: Ellipse) =>
+    oval(ellipse, colour("posterior"), 0.6, Math.sqrt(ellipse.weight));
   return plane({
     title: "Drag the noisy pair",
     description: "The prior, the likelihood and the posterior as ellipses, and the estimate as a dot",
@@ -88,12 +81,9 @@ export function bayesPanel(inference: Inference, shown: readonly Term[], onMove:
     marks: [
       greyAxes,
       dots([pairs], "var(--edge)", () => placesOf(pairs)),
-      when(
-        "prior",
-        prior.map((ellipse) => oval(ellipse, colour("prior"), 0.04 + 0.25 * ellipse.weight ** 2)),
-      ),
+      when("prior", prior.map(priorOval)),
       when("likelihood", oval(likelihood, colour("likelihood"), 0.14)),
-      when("posterior", posterior.ellipses.map(share)),
+      when("posterior", posterior.ellipses.map(posteriorOval)),
       when("estimate", line([noisy, posterior.estimate], colour("estimate"), 0.5)),
       ring(noisy, colour("likelihood"), "var(--paper)"),
       when("estimate", ring(posterior.estimate, colour("estimate"), colour("estimate"))),
@@ -101,7 +91,7 @@ export function bayesPanel(inference: Inference, shown: readonly Term[], onMove:
   });
 }
 
-/** The key to the plane, whose lines switch their marks on and off. */
+/** The legend of the plane, with a tick box that shows or hides each term. */
 export function termsPanel(
   { noisy, posterior }: Inference,
   shown: readonly Term[],

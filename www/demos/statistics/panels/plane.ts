@@ -1,4 +1,4 @@
-/** A square of points, and the marks that are drawn on it. Its drawing is 100 units a side, from the top left. */
+/** A square scatter plot, and the marks that are drawn on it. Its SVG is 100 units a side, from the top left. */
 
 import { html, nothing, svg } from "lit";
 import { guard } from "lit/directives/guard.js";
@@ -74,9 +74,9 @@ export function ring(place: Place, colour: string, fill = "none") {
     <circle cx=${x(across)} cy=${y(up)} r="2" stroke=${colour} stroke-width="0.9" fill=${fill} />`;
 }
 
-export function line(places: readonly Place[], colour: string, width: number, dashes = "none") {
+export function line(places: readonly Place[], colour: string, width: number) {
   const points = places.map(([across, up]) => `${x(across)},${y(up)}`).join(" ");
-  return svg`<polyline points=${points} stroke=${colour} stroke-width=${width} stroke-dasharray=${dashes} stroke-linejoin="round" />`;
+  return svg`<polyline points=${points} stroke=${colour} stroke-width=${width} stroke-linejoin="round" />`;
 }
 
 /** Drawn two standard deviations out, and shaded by `shade`, from 0 to 1. */
@@ -86,7 +86,7 @@ export function oval({ centre, deviations, angle }: Ellipse, colour: string, sha
     stroke-width="0.5" fill=${colour} fill-opacity=${shade} opacity=${opacity} />`;
 }
 
-/** Shades a grid that fills the plane. They are given column by column, from the bottom left. */
+/** Shades a grid that fills the plane. The shades are given column by column, from the bottom left. */
 export function shadedGrid(shades: Float32Array, rows: number, colour: string) {
   const [width, height] = [(100 * rows) / shades.length, 100 / rows];
   const square = (shade: number, index: number) =>

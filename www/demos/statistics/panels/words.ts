@@ -20,7 +20,7 @@ export function reading(test: TestName, measured: readonly Measured[]) {
   const { label, read, write } = tests[test];
   const entries = measured.map(({ name, colour, statistics }, index) => [
     index > 0 ? ", " : "",
-    inColour(Number(colour), `${name} ${write(read(statistics))}`),
+    inColour(colour, `${name} ${write(read(statistics))}`),
   ]);
   const [photo, prior] = measured;
   return html`<p class="reading numeric" role="status">

@@ -1,11 +1,10 @@
 /** Bayes' rule for one noisy pair of pixels, which the reader drags. */
-import { html, nothing } from "lit";
+import { html } from "lit";
 import { clamp } from "../../../common/clamp.ts";
 import { addNoise, denoisePairs, fitPairs, pairPosterior, psnr } from "../../../engine/index.ts";
-import { slider } from "../../../ui/controls.ts";
 import { finding, note } from "../../../ui/panels.ts";
 import type { Panels } from "../../../ui/view/view.ts";
-import { photoChoice } from "../../shared/controls.ts";
+import { photoChoice, sliderFor } from "../../shared/controls.ts";
 import { fixed } from "../../shared/numbers.ts";
 import { mostSteps, type Term, terms } from "../fields.ts";
 import { bayesFinding } from "../findings.ts";
@@ -41,6 +40,7 @@ export class BayesView extends PairsView<typeof labels> {
   readonly #inference = this.task(
     () => {
       const { left, right, sigma } = this.host.state;
+      // The glide starts about half the plane away, towards the side that has room.
       const away = Math.sign(127.5 - right) * 125 * this.#glide.remaining;
       return { fitted: this.#prior.value, left, right: right + away, sigma };
     },
@@ -55,7 +55,7 @@ export class BayesView extends PairsView<typeof labels> {
     () => ({ fitted: this.#prior.value, sigma: this.host.state.sigma }),
     async ({ fitted: { pairs, prior }, sigma }) => {
       const estimates = await denoisePairs(prior, await addNoise(pairs, sigma, 1), sigma);
-      return { sigma, left: 255 * 10 ** (-(await psnr(pairs, estimates)) / 20) };
+      return { sigma, remaining: 255 * 10 ** (-(await psnr(pairs, estimates)) / 20) };
     },
   );
 
@@ -72,9 +72,7 @@ export class BayesView extends PairsView<typeof labels> {
 
   override controls() {
     const { host } = this;
-    const onInput = (sigma: number) => host.set({ sigma });
-    const sigma = slider({ label: "Noise", value: host.state.sigma, min: 1, max: 75, onInput });
-    return html`<div class="row">${this.countSlider(1)}${host.shows("sigma") ? sigma : nothing}</div>
+    return html`<div class="row">${this.countSlider(1)}${sliderFor(host, "sigma", { label: "Noise", min: 1, max: 75 })}</div>
       <div class="row">${photoChoice(host)}${this.apartSlider()}</div>`;
   }
 
@@ -85,7 +83,7 @@ export class BayesView extends PairsView<typeof labels> {
     const shown = this.host.state.terms;
     const gain =
       error &&
-      `Done for all the pairs, this turns a typical error of ${error.sigma} into ${fixed(error.left, 1)}.`;
+      `Over all the pairs, the typical error is ${error.sigma} before this step and ${fixed(error.remaining, 1)} after it.`;
     const [noisy, estimate] = [inference.noisy, inference.posterior.estimate].map((pair) =>
       pair.map((pixel) => 255 * pixel),
     );

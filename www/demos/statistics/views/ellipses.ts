@@ -5,6 +5,7 @@ import { button } from "../../../ui/controls.ts";
 import { Playback } from "../../../ui/view/playback.ts";
 import type { Panels } from "../../../ui/view/view.ts";
 import { photoChoice } from "../../shared/controls.ts";
+import { pick } from "../../shared/host.ts";
 import { squareAt } from "../../shared/square.ts";
 import { mostSteps } from "../fields.ts";
 import { ellipsesPanel, fitPanel, swatch } from "../panels/pairs.ts";
@@ -27,10 +28,7 @@ export class EllipsesView extends PairsView<typeof labels> {
   );
 
   readonly #fitted = this.task(
-    () => {
-      const { count, steps, seed } = this.host.state;
-      return { pairs: this.pairs.value, count, steps, seed };
-    },
+    () => ({ pairs: this.pairs.value, ...pick(this.host, "count", "steps", "seed") }),
     async ({ pairs, count, steps, seed }) => {
       const fit = count > 0 ? await fitPairs(pairs, { components: count, steps, seed }) : null;
       if (fit) this.host.emit("step", { steps, bits: fit.bits[steps] });
@@ -72,7 +70,7 @@ export class EllipsesView extends PairsView<typeof labels> {
     return {
       ellipses: ellipsesPanel(fitted.pairs, fitted.fit, chosen),
       source: html`<div class="stack tight">${this.windowPanel(square)}<p>${swatch(chosen)}</p></div>`,
-      fit: fitted.fit ? fitPanel(fitted.fit.bits, gaussian.bits[0], 190) : nothing,
+      fit: fitted.fit ? fitPanel(fitted.fit.bits, gaussian.bits[0]) : nothing,
     };
   }
 

@@ -1,8 +1,9 @@
-/** The opening move of a view: its handle glides to where the state puts it, which shows that it can be dragged. */
+/** When a view first appears, its handle glides into place, to show that it can be dragged. */
 import type { Work } from "../../../ui/view/task.ts";
 import type { View } from "../../../ui/view/view.ts";
 import type { StatisticsHost } from "../fields.ts";
 
+/** In milliseconds. */
 const duration = 1600;
 
 export class Glide {

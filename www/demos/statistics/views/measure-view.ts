@@ -1,11 +1,12 @@
 /** One statistic: how it is measured on the patch in the window, and what it is for the photo and for a prior. */
 import { html } from "lit";
 import { type Statistics, statisticsOf } from "../../../engine/index.ts";
-import type { Panels } from "../../../ui/view/view.ts";
 import { photoChoice } from "../../shared/controls.ts";
 import type { Measured } from "../../shared/panels/statistics.ts";
 import { cut, squareAt } from "../../shared/square.ts";
-import { colours } from "../panels/words.ts";
+import type { TestName } from "../findings.ts";
+import { type PatchNotes, patchPanel } from "../panels/patch.ts";
+import { colours, reading } from "../panels/words.ts";
 import { measurePhoto, priors, side } from "../priors.ts";
 import { PhotoView } from "./photo-view.ts";
 
@@ -14,15 +15,17 @@ export type Patch = { pixels: Float32Array; statistics: Statistics };
 
 export const sharedLabels = { photo: "The photo", patch: "The patch" };
 
-/** A subclass names these two panels, and then its result. */
-export abstract class MeasureView<Labels> extends PhotoView<Labels> {
+/** A subclass has these two panels, and a third with the name of its `test`. */
+export abstract class MeasureView extends PhotoView<Record<string, string>> {
+  protected abstract readonly test: TestName;
+
   /** How the statistic is measured, for the caption. */
   protected abstract readonly method: string;
 
-  protected abstract patchPanel(patch: Patch): unknown;
+  protected abstract patchNotes(patch: Patch): PatchNotes;
 
-  /** The photo comes first, and then the prior, if there is one. */
-  protected abstract result(measured: Measured[], patch?: Statistics): Partial<Panels<Labels>>;
+  /** Draws the statistic. In `measured` the photo comes first, and then the prior, if there is one. */
+  protected abstract plot(measured: Measured[], patch?: Statistics): unknown;
 
   readonly #patch = this.task(
     () => ({ photo: this.photo.value, left: this.#square?.left, top: this.#square?.top }),
@@ -38,10 +41,8 @@ export abstract class MeasureView<Labels> extends PhotoView<Labels> {
       const { real, predictedBy } = await measurePhoto(photo);
       const own = { name: "Photo", colour: colours.photo, statistics: real };
       if (prior === "none") return [own];
-      return [
-        own,
-        { name: priors[prior].label, colour: colours.prior, statistics: await predictedBy(prior) },
-      ];
+      const statistics = await predictedBy(prior);
+      return [own, { name: priors[prior].label, colour: colours.prior, statistics }];
     },
   );
 
@@ -62,18 +63,19 @@ export abstract class MeasureView<Labels> extends PhotoView<Labels> {
     const measured = this.#measured.latest;
     return {
       photo: this.windowPanel(this.#square),
-      patch: patch && this.patchPanel(patch),
-      ...(measured && this.result(measured, patch?.statistics)),
-    } as Partial<Panels<Labels>>;
+      patch: patch && patchPanel(patch.pixels, this.patchNotes(patch)),
+      [this.test]:
+        measured &&
+        html`<div class="stack tight">${this.plot(measured, patch?.statistics)}${reading(this.test, measured)}</div>`,
+    };
   }
 
-  override layout(panels: Panels<Labels>) {
-    const [photo, patch, result] = Object.values(panels);
-    return html`<div class="measuring">${result}${photo}${patch}</div>`;
+  override layout(panels: Record<string, unknown>) {
+    return html`<div class="measuring">${panels[this.test]}${panels.photo}${panels.patch}</div>`;
   }
 
   override caption() {
-    return `${this.method} Up to 40,000 patches of each are measured. The priors learned from other photos, and only their
+    return `${this.method} Each measurement uses up to 40,000 patches. The priors learned from other photos, and only their
       overall contrast is matched to this one. ${this.photo.latest?.credit ?? ""}`;
   }
 }

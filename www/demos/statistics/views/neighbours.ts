@@ -1,16 +1,16 @@
 /** Neighbouring pixels are alike, which white noise does not know. */
 import { html } from "lit";
 import type { Statistics } from "../../../engine/index.ts";
+import { thousands } from "../../shared/numbers.ts";
 import type { Measured } from "../../shared/panels/statistics.ts";
 import { dotsDrawn, neighbourPlanes } from "../panels/comparisons.ts";
-import { firstTwoPixels, patchPanel } from "../panels/patch.ts";
-import { colours, inColour, levels, reading } from "../panels/words.ts";
+import { firstTwoPixels } from "../panels/patch.ts";
+import { colours, inColour, levels } from "../panels/words.ts";
 import { MeasureView, type Patch, sharedLabels } from "./measure-view.ts";
 
-const labels = { ...sharedLabels, neighbours: "Neighbouring pixels" };
-
-export class NeighboursView extends MeasureView<typeof labels> {
-  static panels = labels;
+export class NeighboursView extends MeasureView {
+  static panels = { ...sharedLabels, neighbours: "Neighbouring pixels" };
+  protected readonly test = "neighbours";
 
   readonly explanation = `
     Each dot is two pixels that lie side by side. In most photos one predicts the other well, so the dots line up. White
@@ -18,17 +18,14 @@ export class NeighboursView extends MeasureView<typeof labels> {
     pixels are correlated.`;
 
   protected readonly method =
-    `Pixels are in grey levels from their patch’s mean, and ${dotsDrawn.toLocaleString("en-GB")} pairs are drawn.`;
+    `Pixels are in grey levels from their patch’s mean, and ${thousands(dotsDrawn)} pairs are drawn.`;
 
-  protected patchPanel({ pixels, statistics: { neighbours } }: Patch) {
+  protected patchNotes({ statistics: { neighbours } }: Patch) {
     const pair = html`Left ${levels(neighbours.left[0])}<br />Right ${levels(neighbours.right[0])}`;
-    return patchPanel(pixels, inColour(colours.patch, pair), undefined, firstTwoPixels);
+    return { beside: inColour(colours.patch, pair), overlay: firstTwoPixels };
   }
 
-  protected result(measured: Measured[], patch?: Statistics) {
-    const correlation = reading("neighbours", measured);
-    return {
-      neighbours: html`<div class="stack tight">${neighbourPlanes(measured, patch)}${correlation}</div>`,
-    };
+  protected plot(measured: Measured[], patch?: Statistics) {
+    return neighbourPlanes(measured, patch);
   }
 }

@@ -29,12 +29,10 @@ export class PatchesView extends PhotoView<typeof labels> {
   readonly #glide = new Glide(this, () => this.photo.value !== undefined);
 
   readonly #cut = this.task(
-    () => ({
-      photo: this.photo.value,
-      left: this.#square?.left,
-      top: this.#square?.top,
-      length: this.#square?.side,
-    }),
+    () => {
+      const { left, top, side: length } = this.#square ?? {};
+      return { photo: this.photo.value, left, top, length };
+    },
     async ({ photo, left, top, length }) => {
       const patches = await cutPatches(cut(photo, { left, top, side: length }), side, { stride: side });
       return { patches, centred: await removeMeans(patches, side) };
@@ -53,12 +51,10 @@ export class PatchesView extends PhotoView<typeof labels> {
     const photo = this.photo.value;
     if (!photo) return undefined;
     const { x, y } = this.host.state;
+    // The glide starts to one side, whichever has more room.
     const spot = { x: x + Math.sign(0.5 - x) * 0.3 * this.#glide.remaining, y };
-    return squareAt(
-      photo,
-      spot,
-      side * Math.min(across, Math.floor(Math.min(photo.width, photo.height) / side)),
-    );
+    const fitting = Math.floor(Math.min(photo.width, photo.height) / side);
+    return squareAt(photo, spot, side * Math.min(across, fitting));
   }
 
   override controls() {
@@ -70,19 +66,17 @@ export class PatchesView extends PhotoView<typeof labels> {
   panels() {
     const pieces = this.#cut.latest;
     const samples = this.#samples.latest;
+    const zeroMeanSheet = (title: string, patches: Float32Array) =>
+      sheet({ title, patches, side, scale: sampleScale });
     return {
       window: this.windowPanel(this.#square, (spot) => {
         this.#glide.stop();
         this.host.pointAt(spot);
       }),
       cut: pieces && sheet({ title: "Cut into patches", patches: pieces.patches, side, scale: [0, 1] }),
-      centred:
-        pieces && sheet({ title: "Brightness removed", patches: pieces.centred, side, scale: sampleScale }),
+      centred: pieces && zeroMeanSheet("Brightness removed", pieces.centred),
       dreams:
-        samples === null
-          ? nothing
-          : samples &&
-            sheet({ title: `${samples.name} samples`, patches: samples.patches, side, scale: sampleScale }),
+        samples === null ? nothing : samples && zeroMeanSheet(`${samples.name} samples`, samples.patches),
     };
   }
 

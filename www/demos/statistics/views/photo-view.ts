@@ -1,9 +1,9 @@
 /** What every view starts from: the photo, and a window on it. */
 import { nothing } from "lit";
 import { segmented } from "../../../ui/controls.ts";
-import { photoImage } from "../../../ui/patch-grid.ts";
 import { View } from "../../../ui/view/view.ts";
 import { photoTask } from "../../shared/host.ts";
+import { imageOf } from "../../shared/panels/spot-picker.ts";
 import type { Spot, Square } from "../../shared/square.ts";
 import type { StatisticsHost } from "../fields.ts";
 import { windowPanel } from "../panels/patch.ts";
@@ -12,14 +12,9 @@ import { type PriorName, priorNames, priors } from "../priors.ts";
 export abstract class PhotoView<Labels> extends View<StatisticsHost, Labels> {
   protected readonly photo = photoTask(this);
 
-  readonly #image = this.task(
-    () => ({ photo: this.photo.value }),
-    async ({ photo }) => photoImage(photo),
-  );
-
   protected windowPanel(square: Square | undefined, onChoose = (spot: Spot) => this.host.pointAt(spot)) {
-    const image = this.#image.value;
-    return image && square && windowPanel({ image, square, stride: 2, onChoose });
+    const photo = this.photo.value;
+    return photo && square && windowPanel({ image: imageOf(photo), square, stride: 2, onChoose });
   }
 
   protected priorChoice() {

@@ -1,15 +1,13 @@
 /** Broad stripes carry most of a photo's power. */
 import { html } from "lit";
 import { type Measured, spectrumChart } from "../../shared/panels/statistics.ts";
-import { patchPanel } from "../panels/patch.ts";
-import { levels, reading } from "../panels/words.ts";
+import { levels } from "../panels/words.ts";
 import { side } from "../priors.ts";
 import { MeasureView, type Patch, sharedLabels } from "./measure-view.ts";
 
-const labels = { ...sharedLabels, spectrum: "Power spectrum" };
-
-export class SpectrumView extends MeasureView<typeof labels> {
-  static panels = labels;
+export class SpectrumView extends MeasureView {
+  static panels = { ...sharedLabels, spectrum: "Power spectrum" };
+  protected readonly test = "spectrum";
 
   readonly explanation = `
     Any patch is a sum of stripes, from broad to fine, and its spectrum says how much it holds of each. Photos are mostly
@@ -17,18 +15,16 @@ export class SpectrumView extends MeasureView<typeof labels> {
     of an average photo. A softer photo has a steeper slope than that, and a busier one a shallower slope.`;
 
   protected readonly method =
-    "The stripes are the cosines of the DCT, averaged over their directions. Power is the square of the amount.";
+    "The stripes are the cosines of the DCT, averaged over their directions. Power is the squared coefficient.";
 
-  protected patchPanel({ pixels, statistics: { stripes, spectrum } }: Patch) {
+  protected patchNotes({ statistics: { stripes, spectrum } }: Patch) {
     const amounts = Array.from(spectrum.power, (power) => levels(Math.sqrt(power)));
     const grid = html`<patchprior-patches quiet class="strip" label="Stripes from broad to fine" .patches=${stripes} .side=${side}
       .columns=${side - 1} .captions=${amounts}></patchprior-patches>`;
-    return patchPanel(pixels, html`holds this<br />much of:`, grid);
+    return { beside: html`holds this<br />much of:`, below: grid };
   }
 
-  protected result(measured: Measured[]) {
-    const ratio = reading("spectrum", measured);
-    const chart = spectrumChart(measured, { height: this.chartHeight });
-    return { spectrum: html`<div class="stack tight">${chart}${ratio}</div>` };
+  protected plot(measured: Measured[]) {
+    return spectrumChart(measured, { height: this.chartHeight });
   }
 }
