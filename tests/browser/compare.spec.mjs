@@ -4,28 +4,33 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { priorKinds } from "patchprior";
 import { chooseView } from "./menus.mjs";
-import { csvBy, eventAfter, exported, levelsOf, openFigure, press, settled } from "./teaching.mjs";
+import {
+  csvBy,
+  eventAfter,
+  exported,
+  heading,
+  levelsOf,
+  openFigure,
+  picturesOf,
+  poll,
+  press,
+  rowsOf,
+  set,
+  settled,
+  stateOf,
+} from "./teaching.mjs";
 
 const evaluation = JSON.parse(readFileSync("www/models/evaluation.json", "utf8"));
 
-test("the charts give the evaluation's numbers, marked exact or estimated, beside samples of the small models", async ({
-  page,
-}) => {
+test("the charts give the evaluation's numbers, beside samples of the 8x8 models", async ({ page }) => {
   const { figure, requests } = await openFigure(page, "compare", "side=16");
   const { models } = evaluation.comparison.find(({ side }) => side === 16);
   const { bits } = models.find(({ kind }) => kind === "karklin-lewicki");
   const rows = await csvBy(figure, "CSV of Likelihood");
   expect(rows).toHaveLength(11);
-  expect(rows).toContainEqual([
-    "Estimated",
-    "Karklin-Lewicki",
-    String(bits.mean),
-    String(bits.error),
-    "16x16",
-  ]);
+  expect(rows.map(String)).toContain(`Estimated,Karklin-Lewicki,${bits.mean},${bits.error},16x16`);
   await expect(figure.locator("patchprior-chart .plot circle")).toHaveCount(20);
-  const strips = () => figure.locator(".strips canvas").evaluateAll((all) => all.map((it) => it.toDataURL()));
-  await expect.poll(async () => new Set(await strips()).size).toBe(10);
+  await poll(async () => new Set(await picturesOf(figure.locator(".strips canvas"))).size).toBe(10);
   const drawing = (await exported(figure, "SVG of Likelihood")).bytes.toString();
   expect([drawing.includes("test patches of 16×16"), drawing.match(/<image /g).length]).toEqual([true, 10]);
   await figure.getByRole("button", { name: "Table of Denoising" }).click();
@@ -58,16 +63,15 @@ test("every model has a formula, and samples and filters of its own", async ({ p
   expect([formulas.size, samples.size]).toEqual([priorKinds.length, priorKinds.length]);
 });
 
+const scoreOf = (figure, crop) => figure.locator("figcaption", { hasText: crop }).locator("span");
+
 test("better priors denoise the crop better", async ({ page }) => {
   const { figure } = await openFigure(page, "compare", "view=denoise&models=white,pca-gaussian,gmm");
   await settled(figure);
-  const noisy = Number.parseFloat(
-    await figure.locator("figcaption", { hasText: "Noisy" }).locator("span").textContent(),
-  );
+  const noisy = Number.parseFloat(await scoreOf(figure, "Noisy").textContent());
   expect(noisy).toBeCloseTo(20 * Math.log10(255 / 25), 0.5);
-  const [white, gaussian, mixture] = (await csvBy(figure, "CSV of The crop"))
-    .slice(1)
-    .map((row) => Number(row[3]));
+  const [, ...rows] = await csvBy(figure, "CSV of The crop");
+  const [white, gaussian, mixture] = rows.map((row) => Number(row[3]));
   expect(Math.min(white, gaussian)).toBeGreaterThan(noisy);
   expect(mixture).toBeGreaterThan(Math.max(white, gaussian) + 1);
 });
@@ -78,50 +82,43 @@ test("a slow model can be cancelled and continued, and finished ones are kept", 
   const { figure } = await openFigure(page, "compare", "view=denoise&models=white,sparse-coding");
   const route = await held;
   await expect(figure.getByRole("progressbar", { name: "Sparse coding" })).toBeVisible();
-  await figure.getByRole("button", { name: "Cancel" }).click();
+  await press(figure, "Cancel");
   await route.continue();
   await settled(figure);
-  await expect(figure.locator("figcaption", { hasText: "White noise" })).toContainText("dB");
-  await expect(figure.locator("figcaption", { hasText: "Sparse coding" })).toContainText("waiting");
-  await figure.getByRole("button", { name: "Continue" }).click();
-  await expect(figure.locator("figcaption", { hasText: "Sparse coding" })).toContainText("dB");
+  await expect(scoreOf(figure, "White noise")).toContainText("dB");
+  await expect(scoreOf(figure, "Sparse coding")).toContainText("waiting");
+  await press(figure, "Continue");
+  await expect(scoreOf(figure, "Sparse coding")).toContainText("dB");
 });
 
-test("the scores take a subset, and their files tell the sizes apart in the chart's order", async ({
+test("the scores take a subset, and their files name the size and keep the chart's order", async ({
   page,
 }) => {
   const { figure } = await openFigure(page, "compare", "scored=gmm,sparse-coding,white&models=ica");
   for (const size of ["8x8", "16x16"]) {
     await figure.getByRole("button", { name: size.replace("x", "×") }).click();
     await expect(figure.getByText(`${size.replace("x", "×")} from the Berkeley`)).toBeVisible();
-    const { name } = await exported(figure, "CSV of Likelihood");
+    const { name, bytes } = await exported(figure, "CSV of Likelihood");
     expect(name).toBe(`likelihood-${size}.csv`);
-    const rows = await csvBy(figure, "CSV of Likelihood");
-    expect(rows.map((row) => [row[1], row[4]])).toEqual([
-      ["Model", "Patch size"],
-      ["White noise", size],
-      ["Sparse coding", size],
-      ["GMM", size],
-    ]);
+    const models = ["White noise", "Sparse coding", "GMM"].map((model) => [model, size]);
+    expect(rowsOf(bytes).map((row) => [row[1], row[4]])).toEqual([["Model", "Patch size"], ...models]);
   }
   await figure.getByText("Choose models").click();
   await figure.getByRole("checkbox", { name: "ICA (edge filters)" }).check();
   await expect(figure.locator("patchprior-chart .plot circle")).toHaveCount(8);
 });
 
-test("the page opens on denoising, and its game keeps a score for each prior in the link", async ({
-  page,
-}) => {
+test("the page opens on denoising, and its game keeps each prior's score in the link", async ({ page }) => {
   const { figure } = await openFigure(page, "compare");
   await expect(figure.getByRole("img", { name: "The crop: Noisy" })).toBeVisible();
-  await figure.evaluate((element) => element.set({ view: "game", opponents: "white,gmm" }));
+  await set(figure, { view: "game", opponents: "white,gmm" });
   const roughness = async (side) => {
     const [faintest] = await levelsOf(figure, `The ${side} side`);
     return faintest.slice(1).reduce((sum, level, at) => sum + Math.abs(level - faintest[at]), 0);
   };
   const spotted = { white: 0, gmm: 0 };
   for (let round = 1; round <= 6; round++) {
-    await expect(figure.getByRole("heading", { name: `Round ${round}:` })).toBeVisible();
+    await expect(heading(figure, `Round ${round}:`)).toBeVisible();
     // Static is far rougher than the faintest real patch.
     const side = (await roughness("left")) < (await roughness("right")) ? "Left" : "Right";
     const choice = figure.getByRole("button", { name: `The ${side} side is real` });
@@ -144,8 +141,16 @@ test("the page opens on denoising, and its game keeps a score for each prior in 
 });
 
 test("a game is new on every visit, unless it is given a seed or answers", async ({ page }) => {
-  const seedOf = async (parameters) =>
-    (await openFigure(page, "compare", `view=game&${parameters}`)).figure.evaluate(({ state }) => state.seed);
-  expect(await seedOf("")).not.toBe(await seedOf(""));
+  const { figure } = await openFigure(page, "compare", "view=game");
+  const seedOf = (attributes) =>
+    page.evaluate(async (attributes) => {
+      document.body.insertAdjacentHTML("beforeend", `<patchprior-compare view="game" ${attributes}>`);
+      const element = document.body.lastElementChild;
+      await element.updateComplete;
+      element.remove();
+      return element.state.seed;
+    }, attributes);
+  const { seed } = await stateOf(figure);
+  expect(await seedOf("")).not.toBe(seed);
   expect([await seedOf("seed=7"), await seedOf("answers=lr")]).toEqual([7, 1]);
 });

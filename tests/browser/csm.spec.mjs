@@ -2,8 +2,21 @@
 
 import { expect, test } from "@playwright/test";
 import { loadCsm } from "patchprior";
+import { mean, sum } from "../../www/demos/shared/numbers.ts";
 import { chooseView } from "./menus.mjs";
-import { csvBy, eventAfter, levelsOf, openFigure, press, settled } from "./teaching.mjs";
+import {
+  csvBy,
+  eventAfter,
+  heading,
+  levelsOf,
+  openFigure,
+  poll,
+  press,
+  seriesIn,
+  set,
+  settled,
+  stateOf,
+} from "./teaching.mjs";
 
 /** The state that is shown at this step, once `action` has led there. */
 const stepAfter = async (figure, action, step, updated) => {
@@ -11,8 +24,6 @@ const stepAfter = async (figure, action, step, updated) => {
   const { v, g, ...rest } = await eventAfter(figure, "step", action, isAwaited);
   return { ...rest, v: Object.values(v), g: Object.values(g) };
 };
-const set = (figure, changes) => figure.evaluate((element, changes) => element.set(changes), changes);
-const stateOf = (figure) => figure.evaluate((element) => element.state);
 const stepsOf = (figure) => figure.evaluate((element) => element.state.steps);
 const numbersIn = (text) =>
   text
@@ -26,18 +37,16 @@ async function picture(figure, name) {
 }
 
 function cosine(left, right) {
-  const dot = (a, b) => a.reduce((sum, value, index) => sum + value * b[index], 0);
+  const dot = (a, b) => sum(a.map((value, index) => value * b[index]));
   return dot(left, right) / Math.sqrt(dot(left, left) * dot(right, right));
 }
 
-test("the page opens on a chain that finds a grating in noise, on one screen, and takes keys at once", async ({
-  page,
-}) => {
+test("the page opens on a chain that finds a grating, fits one screen and takes keys", async ({ page }) => {
   await page.setViewportSize({ width: 1280, height: 720 });
   const { figure, requests } = await openFigure(page, "csm");
-  await expect.poll(() => stepsOf(figure)).toBeGreaterThan(0);
+  await poll(() => stepsOf(figure)).toBeGreaterThan(0);
   await page.keyboard.press("r");
-  await expect(figure.getByRole("heading", { name: "A blind first guess" })).toBeVisible();
+  await expect(heading(figure, "A blind first guess")).toBeVisible();
   for (const part of [".quartet", ".strengths", ".card"])
     await expect(figure.locator(part)).toBeInViewport({ ratio: 1 });
   const { contrast, orientation } = await stateOf(figure);
@@ -46,7 +55,7 @@ test("the page opens on a chain that finds a grating in noise, on one screen, an
 
   await page.keyboard.press("ArrowRight");
   await stepAfter(figure, () => page.keyboard.press("ArrowRight"), 11);
-  await expect(figure.getByRole("heading", { name: "Draw the components" })).toBeVisible();
+  await expect(heading(figure, "Draw the components")).toBeVisible();
   await stepAfter(figure, () => page.keyboard.press("ArrowLeft"), 1);
   await stepAfter(figure, () => set(figure, { steps: 360 }), 360);
   const likeness = async (name) => cosine(await picture(figure, name), clean);
@@ -57,14 +66,14 @@ test("the page opens on a chain that finds a grating in noise, on one screen, an
 
 test("each step lights its node and shows its conditional, by button and by key", async ({ page }) => {
   const { figure } = await openFigure(page, "csm", "steps=0");
-  await expect(figure.getByRole("heading", { name: "A first guess" })).toBeVisible();
+  await expect(heading(figure, "A first guess")).toBeVisible();
   // The defaults too have a link, which is not the bare address.
   expect(await figure.evaluate((element) => element.parameters)).toEqual({ view: "sampler" });
   const first = await stepAfter(figure, () => press(figure, "Step"), 1);
   await expect(figure.locator(".node.drawn")).toHaveAttribute("data-node", "v");
 
   const second = await stepAfter(figure, () => page.keyboard.press("ArrowRight"), 2);
-  await expect(figure.getByRole("heading", { name: "Draw component 1" })).toBeVisible();
+  await expect(heading(figure, "Draw component 1")).toBeVisible();
   await expect(figure.locator(".node.drawn")).toHaveAttribute("data-node", "g");
   await expect(figure.locator("text.now")).toHaveText(`now ${Number(second.g[0].toPrecision(3))}`);
   await expect(figure.locator("text.was")).toHaveText(`was ${Number(first.g[0].toPrecision(3))}`);
@@ -77,17 +86,14 @@ test("each step lights its node and shows its conditional, by button and by key"
 });
 
 test("a link gives the chain that the library gives, and its traces export", async ({ page }) => {
-  const { figure } = await openFigure(
-    page,
-    "csm",
-    "stimulus=plaid&orientation=20&seed=9&steps=60&watch=3,200",
-  );
+  const link = "stimulus=plaid&orientation=20&seed=9&steps=60&watch=3,200";
+  const { figure } = await openFigure(page, "csm", link);
   await settled(figure);
   const csm = await loadCsm();
   const chain = await csm.chain(await csm.stimulus("plaid", { orientation: 20 }), { seed: 9 });
   const { v, g, z } = (await Promise.all([1, 2, 3, 4, 5].map(() => chain.sweep())))[4];
-  const [heading, ...rows] = await csvBy(figure, "CSV of Traces");
-  expect(heading.join()).toBe("step,sweep,updated,new stimulus,z,g1,g2,g3,g4,g5,g6,g7,g8,g9,g10,v3,v200");
+  const [columns, ...rows] = await csvBy(figure, "CSV of Traces");
+  expect(columns.join()).toBe("step,sweep,updated,new stimulus,z,g1,g2,g3,g4,g5,g6,g7,g8,g9,g10,v3,v200");
   expect(rows).toHaveLength(61);
   const values = [z, ...g, v[2], v[199]].map((value) => String(Number(value.toPrecision(7))));
   expect(rows[60]).toEqual(["60", "5", "z", "0", ...values]);
@@ -97,7 +103,7 @@ test("a link gives the chain that the library gives, and its traces export", asy
   expect((await stepAfter(figure, () => figure.evaluate((element) => element.reset()), 60)).z).toBe(z);
 });
 
-test("changes of stimulus and held strengths are in the link and the traces, and Back passes them", async ({
+test("new stimuli and held strengths are in the link and the traces, and Back undoes them", async ({
   page,
 }) => {
   const { figure } = await openFigure(page, "csm", "steps=1");
@@ -132,13 +138,14 @@ test("changes of stimulus and held strengths are in the link and the traces, and
 });
 
 test("the sliders act on the running chain, which pauses off screen", async ({ page }) => {
-  const { figure } = await openFigure(page, "csm", "speed=fastest");
+  // It starts one sweep short of the twenty that an effective sample size needs.
+  const { figure } = await openFigure(page, "csm", "speed=fastest&steps=228");
   const before = await picture(figure, "The percept");
   await press(figure, "Play");
   await expect(figure.getByText(/sweeps are worth about \d+ independent draws/)).toBeVisible();
   const reached = await stepsOf(figure);
   await figure.getByRole("slider", { name: "Orientation" }).fill("90");
-  await expect.poll(() => stepsOf(figure)).toBeGreaterThan(reached + 48);
+  await poll(() => stepsOf(figure)).toBeGreaterThan(reached + 48);
 
   await figure.evaluate(async (element) => {
     element.style.marginTop = "5000px";
@@ -152,7 +159,7 @@ test("the sliders act on the running chain, which pauses off screen", async ({ p
   });
   expect(await stepsOf(figure)).toBe(hidden);
   await figure.evaluate((element) => element.style.removeProperty("margin-top"));
-  await expect.poll(() => stepsOf(figure)).toBeGreaterThan(hidden);
+  await poll(() => stepsOf(figure)).toBeGreaterThan(hidden);
 
   await press(figure, "Pause");
   const after = await picture(figure, "The percept");
@@ -168,7 +175,7 @@ test("with reduced motion it plays only when asked", async ({ page }) => {
   await expect(figure.getByRole("button", { name: "Play" })).toBeVisible();
   expect(await stepsOf(figure)).toBe(0);
   await press(figure, "Play");
-  await expect.poll(() => stepsOf(figure)).toBeGreaterThan(1);
+  await poll(() => stepsOf(figure)).toBeGreaterThan(1);
 });
 
 test("a drawing, in the dark theme too, and a spot of a photo are stimuli", async ({ page }) => {
@@ -199,33 +206,32 @@ test("a drawing, in the dark theme too, and a spot of a photo are stimuli", asyn
 
 test("a line continues behind a bar that is dragged, by the components that expect it", async ({ page }) => {
   const { figure } = await openFigure(page, "csm", "view=occlusion&contrast=0.6");
-  const resultAfter = async (action) => {
-    const { results } = await eventAfter(figure, "result", action, ({ view }) => view === "occlusion");
+  const maskOf = ({ covered }) => Object.values(covered).slice(0, 24).join("");
+  /** The numbers of the sentence, once a run has finished in which the bar covers pixels 10 to 17 of a row. */
+  const findingAfter = async (action) => {
+    const isAwaited = ({ view, results }) =>
+      view === "occlusion" && maskOf(results) === "000000000011111111000000";
+    await eventAfter(figure, "result", action, isAwaited);
     await settled(figure);
-    return { ...results, share: numbersIn(await figure.locator(".finding").textContent())[0] };
+    const [share, component] = numbersIn(await figure.locator(".finding").textContent());
+    return { share, component };
   };
-  await settled(figure);
   const bar = figure.getByRole("slider", { name: "The bar’s place" });
   const { width } = await bar.boundingBox();
   const at = (x) => ({ x: (x * width) / 24, y: width / 4 });
   await bar.dragTo(bar, { sourcePosition: at(12), targetPosition: at(15) });
   await expect(bar).toHaveAttribute("aria-valuenow", "3");
-  await settled(figure);
-  const thin = await resultAfter(() => bar.press("ArrowLeft"));
-  expect(Object.values(thin.covered).slice(0, 24).join("")).toBe("000000000011111111000000");
+  const thin = await findingAfter(() => bar.press("ArrowLeft"));
   expect(thin.share).toBeGreaterThan(60);
   expect((await picture(figure, "The mean percept"))[11 * 24 + 14]).toBeGreaterThan(40);
-  const chief = numbersIn(await figure.locator(".finding").textContent())[1];
-  await expect(figure.locator(".responsible")).toHaveAttribute("title", `Component ${chief}`);
+  await expect(figure.locator(".responsible")).toHaveAttribute("title", `Component ${thin.component}`);
 
-  expect((await resultAfter(() => press(figure, "One component"))).share).toBeLessThan(thin.share / 2);
+  expect((await findingAfter(() => press(figure, "One component"))).share).toBeLessThan(thin.share / 2);
   await expect(figure.locator(".wall li")).toHaveCount(1);
-  expect((await resultAfter(() => set(figure, { model: "ten", gap: "blank" }))).share).toBeLessThan(25);
+  expect((await findingAfter(() => set(figure, { model: "ten", gap: "blank" }))).share).toBeLessThan(25);
 });
 
-test("many strokes, and another view's new seed, leave the chain and its traces as they were", async ({
-  page,
-}) => {
+test("many strokes, and another view's new seed, leave the chain's traces as they were", async ({ page }) => {
   const { figure } = await openFigure(page, "csm", "stimulus=drawing&method=hmc&steps=1");
   await figure.evaluate(async (element) => {
     for (let stroke = 1; stroke <= 28; stroke++) {
@@ -248,9 +254,7 @@ test("many strokes, and another view's new seed, leave the chain and its traces 
   expect(await csvBy(figure, "CSV of Traces")).toEqual(traces);
 });
 
-test("the illusory contour leads with the time course, which is drawn as its trials come in", async ({
-  page,
-}) => {
+test("the illusory contour's time course is drawn as its trials come in", async ({ page }) => {
   const { figure } = await openFigure(page, "csm", "view=contour&stretch=hidden");
   const chart = figure.locator("patchprior-chart").first();
   await expect(chart).toContainText(/\d+ trials, lag [\d.]+ ± [\d.]+ sweeps/);
@@ -264,13 +268,7 @@ test("the illusory contour leads with the time course, which is drawn as its tri
   await expect(figure.getByRole("img", { name: /wedges face away/ })).toBeVisible();
 });
 
-const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
-const seriesIn = async (figure, chart, name) =>
-  (await csvBy(figure, `CSV of ${chart}`))
-    .filter((row) => row[0] === name)
-    .map((row) => row.slice(1).map(Number));
-
-/** Each is given the numbers of a view's sentence, in order. */
+/** A check for each experiment. It is given the numbers of the view's sentences, in order. */
 const findings = {
   mixing: ([, gibbs, hmc]) => expect(hmc).toBeGreaterThan(3 * gibbs),
   tuning([, , lowest, highest, , , , narrowest, widest]) {
@@ -297,15 +295,21 @@ const findings = {
 };
 
 test("each experiment computes its result, and its sentence has its chart's numbers", async ({ page }) => {
-  const { figure } = await openFigure(page, "csm", "compare=lines&cell=50");
-  for (const [view, check] of Object.entries(findings)) {
-    await test.step(view, async () => {
-      await set(figure, { view });
-      await figure.evaluate((element) => element.updateComplete);
-      await figure.locator(".view[aria-busy=false]").waitFor();
-      const sentence = (await figure.locator(".finding").allTextContents()).join(" ");
-      await expect(figure.locator("patchprior-chart .plot svg").first()).toBeVisible();
-      await check(numbersIn(sentence), figure);
-    });
-  }
+  const checkViews = async (page, views) => {
+    const { figure } = await openFigure(page, "csm", `view=${views[0]}&compare=lines&cell=50`);
+    for (const view of views) {
+      await test.step(view, async () => {
+        await set(figure, { view });
+        await settled(figure);
+        const sentence = (await figure.locator(".finding").allTextContents()).join(" ");
+        await expect(figure.locator("patchprior-chart .plot svg").first()).toBeVisible();
+        await findings[view](numbersIn(sentence), figure);
+      });
+    }
+  };
+  // An experiment keeps only one core busy, so two pages share the views.
+  await Promise.all([
+    checkViews(page, ["mixing", "tuning", "variance"]),
+    checkViews(await page.context().newPage(), ["correlations", "learning"]),
+  ]);
 });

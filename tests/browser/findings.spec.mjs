@@ -1,4 +1,4 @@
-// The figures' sentences against what was measured, for several cells, seeds and photos. They need no page.
+// The figures' sentences must be true of the numbers that they are given. These tests need no page.
 
 import { readFile } from "node:fs/promises";
 import { expect, test } from "@playwright/test";
@@ -11,77 +11,53 @@ import { readSamplePng } from "../../www/demos/shared/sample-png.ts";
 import { cut, squareAt } from "../../www/demos/shared/square.ts";
 import { bayesFinding, tests, verdict } from "../../www/demos/statistics/findings.ts";
 
-const csm = await api.loadCsm();
-const { experiments } = csm;
+/** Sentences are written over several lines, which a page shows as one. */
+const oneLine = (text) => text.replace(/\s+/g, " ");
 
-/** Cells from 1, each with a seed. */
-const trials = [
-  [115, 1],
-  [3, 2],
-  [9, 3],
-  [50, 4],
-];
-const read = (text) => Number(text.replace("−", "-"));
-const matches = (text, pattern) =>
-  [...text.replace(/\s+/g, " ").matchAll(pattern)].map((match) => match.slice(1));
-
-test("variance is said to fall only where it falls, and to rise only where it rises", async () => {
-  const verbs = new Set();
-  for (const [cell, seed] of trials) {
-    const points = [];
-    for (const contrast of [0, 2]) points.push(await experiments.variability(cell - 1, { contrast, seed }));
-    const sentence = findings.varianceFinding(2, [points, points]);
-    const [average, , driven] = matches(
-      sentence,
-      /(falls|rises|barely changes,) from ([\d.]+) to (\d+\.\d+)/g,
+test("variance is said to fall only where it falls, and to rise only where it rises", () => {
+  const control = [{ all: 3 }, { all: 2.9 }];
+  const verbs = { "0.80": "falls", 0.86: "barely changes,", 1.15: "barely changes,", 1.25: "rises" };
+  for (const [end, verb] of Object.entries(verbs)) {
+    const ours = [
+      { all: 2, driven: 1 },
+      { all: 0.1, driven: Number(end) },
+    ];
+    const sentence = oneLine(findings.varianceFinding(2, [ours, control]));
+    expect(sentence).toContain(
+      "average cell falls from 2.00 to 0.10. In the control it barely changes, from 3.00",
     );
-    expect(average).toEqual(["falls", ...points.map(({ all }) => all.toFixed(2))]);
-    const [verb, from, to] = driven;
-    expect([from, to]).toEqual(points.map(({ driven }) => driven.toFixed(2)));
-    expect(
-      { falls: to < 0.85 * from, rises: to > 1.15 * from }[verb] ?? Math.abs(to / from - 1) < 0.21,
-      sentence,
-    ).toBe(true);
-    verbs.add(verb);
-  }
-  expect([...verbs]).toEqual(expect.arrayContaining(["falls", "rises"]));
-});
-
-test("tuning is said to stay only where its widths are close, and the gap's shares are the responses'", async () => {
-  for (const [cell, seed] of trials.slice(0, 2)) {
-    const contrasts = [0.5, 4];
-    const curves = await Promise.all(
-      contrasts.map((contrast) => experiments.tuning(cell - 1, { contrast, seed })),
-    );
-    const widths = curves.map(({ halfWidth }) => halfWidth).sort((left, right) => left - right);
-    const spoilt = [curves[0], { halfWidth: 2 * curves[0].halfWidth }];
-    const sentence = findings.tuningFinding(contrasts, [curves, spoilt]);
-    const [[verb, ...range], [spoiltVerb]] = matches(
-      sentence,
-      /(stays|varies) between ([\d.]+)° and ([\d.]+)°/g,
-    );
-    expect(range).toEqual(widths.map((width) => width.toFixed(1)));
-    expect([verb === "stays", spoiltVerb], sentence).toEqual([widths[1] <= 1.2 * widths[0], "varies"]);
-
-    const result = await experiments.contour(cell - 1, { contrast: 0.3, seed, handBuilt: true });
-    const [[share]] = matches(findings.contourFinding([result, result, result]), /gives ([−\d.]+)%/g);
-    expect(Math.abs(read(share) - (100 * result.gapped) / result.whole)).toBeLessThan(0.51);
+    expect(sentence).toContain(`driven cell ${verb} from 1.00 to ${end}.`);
   }
 });
 
-test("a change of correlation is called large only where it is, and all pairs are compared in total", async () => {
-  for (const seed of [1, 2]) {
-    const results = await (await experiments.correlations({ contrast: 0.5, seed })).step(4);
-    const [[first, second, size]] = matches(
-      findings.correlationsFinding(results),
-      /from (\S+) to (\S+): a (\w+)/g,
-    );
-    expect(read(first)).toBeCloseTo(results.reports[0].pairs[0].correlation, 1.9);
-    expect(size).toBe(Math.abs(read(first) - read(second)) < 0.5 ? "small" : "large");
-    const [[ratio]] = matches(findings.correlationsFinding(results), /is ([\d.]+) times/g);
-    const [ours, control] = results.reports.map(({ total }) => total.stimuli);
-    expect(read(ratio)).toBeCloseTo(ours / control, 1);
-  }
+test("tuning is said to stay only where its widths are close", () => {
+  const curves = (...widths) => widths.map((halfWidth, index) => ({ halfWidth, responses: [0, index + 1] }));
+  const sentence = (ours) => oneLine(findings.tuningFinding([0.2, 0.5, 2], [ours, curves(10, 10, 12.5)]));
+  expect(sentence(curves(11.5, 10, 11))).toMatch(
+    /rises from 1.00 to 3.00, .* stays between 10.0° and 11.5°. In the control it varies between 10.0° and 12.5°/,
+  );
+  expect(sentence(curves(5, 10, 11))).toContain(
+    "varies between 5.0° and 11.0°. From contrast 0.5 up it stays between 10.0° and 11.0°.",
+  );
+});
+
+test("the response in the gap is given as a share of the response to the whole line", () => {
+  const results = [1, -0.1, 0.2].map((gapped) => ({ gapped, whole: 4 }));
+  expect(oneLine(findings.contourFinding(results))).toMatch(
+    /25% .* hand-built .* −2.5% .* learned .* 5.0% in the control/,
+  );
+});
+
+test("a change of correlation is called large only where it is, and all pairs are compared in total", () => {
+  const report = (correlations, total) => ({
+    pairs: correlations.map((correlation) => ({ correlation })),
+    total: { stimuli: total },
+    conditional: { stimuli: 1 },
+  });
+  const sentence = (ours) =>
+    oneLine(findings.correlationsFinding({ reports: [report(ours, 0.3), report([0, 0], 0.2)] }));
+  expect(sentence([0.3, -0.25])).toMatch(/from 0.30 to −0.25: a large change.* is 1.5 times/);
+  expect(sentence([0.3, 0.75])).toContain("from 0.30 to 0.75: a small change");
 });
 
 test("a lag is claimed only where it is clear of its error", () => {
@@ -90,7 +66,7 @@ test("a lag is claimed only where it is clear of its error", () => {
     latency: latency && { value: latency, error: 0.5 },
   });
   const report = { driven: response(2, 3), component: response(1, 4), gap: response(1, 5) };
-  const sentence = (changes) => findings.onsetFinding({ ...report, ...changes }).replace(/\s+/g, " ");
+  const sentence = (changes) => oneLine(findings.onsetFinding({ ...report, ...changes }));
   expect(sentence({ lag: { value: 2, error: 0.5 } })).toMatch(
     /reach 50% .* lag behind by 2.0 ± 0.5 .* 55 ms/,
   );
@@ -101,7 +77,7 @@ test("a lag is claimed only where it is clear of its error", () => {
 });
 
 test("the legend denies a rise only once there are enough trials to time the driven cells", async () => {
-  const experiment = await experiments.onset({ control: true });
+  const experiment = await (await api.loadCsm()).experiments.onset({ control: true });
   const labelsAfter = async (trials) => {
     let report;
     do report = await experiment.step();
@@ -118,7 +94,7 @@ test("a number that rounds to zero has no sign, and one value still has a round 
 });
 
 /** The four samples, the first of them blurred, and the first reduced to an eighth and tiled, which makes it busy. */
-async function photos() {
+async function loadPhotos() {
   const all = {};
   for (const name of ["camera", "astronaut", "chelsea", "coffee"])
     all[name] = await readSamplePng(new Uint8Array(await readFile(`www/samples/${name}.png`)));
@@ -136,10 +112,15 @@ async function photos() {
   return Object.entries(all);
 }
 
+let photos;
+test.beforeAll(async () => {
+  photos = await loadPhotos();
+});
+
 test("on every kind of photo, a prior is called close only where it is, and an edge stays only where it does", async () => {
   const samples = await (await api.loadPrior("pca-gaussian-8")).sample(10_000, 1);
   const said = {};
-  for (const [name, photo] of await photos()) {
+  for (const [name, photo] of photos) {
     const real = await api.statisticsOf(photo, { seed: 1 });
     const predicted = await api.statisticsOf(samples, { side: 8, contrast: real.contrast });
     for (const [view, { read }] of Object.entries(tests)) {
@@ -150,17 +131,12 @@ test("on every kind of photo, a prior is called close only where it is, and an e
         : Math.max(ours, its) + 1 <= 1.5 * (Math.min(ours, its) + 1);
       expect(sentence, `${name}, ${view}`).toContain(isClose ? "close" : ours > its ? "too high" : "too low");
     }
-    const { ellipses } = await api.fitPairs(await api.pixelPairs(photo, { seed: 1 }), {
-      components: 5,
-      steps: 60,
-      seed: 1,
-    });
+    const pairs = await api.pixelPairs(photo, { seed: 1 });
+    const { ellipses } = await api.fitPairs(pairs, { components: 5, steps: 60, seed: 1 });
     const { estimate } = await api.pairPosterior(ellipses, [60 / 255, 200 / 255], 20);
-    const bayes = bayesFinding(
-      [60, 200],
-      estimate.map((pixel) => 255 * pixel),
-    );
-    expect(bayes.includes("stays"), `${name}: ${bayes}`).toBe(255 * (estimate[1] - estimate[0]) > 70);
+    const levels = estimate.map((pixel) => 255 * pixel);
+    const bayes = bayesFinding([60, 200], levels);
+    expect(bayes.includes("stays"), `${name}: ${bayes}`).toBe(levels[1] - levels[0] > 70);
     said[name] = `${verdict("spectrum", real, predicted)} ${bayes}`;
   }
   expect(said.camera).toMatch(/close.*stays/);
@@ -174,7 +150,7 @@ test("on every kind of photo, a crop's ranking is explained where it departs fro
   expect(scoresFinding(models, String)).toMatch(/gmm denoises best. Averaged.*0\.[45] dB better/s);
   expect(scoresFinding(models.slice(0, 4), String)).not.toContain("vary");
   const outcomes = new Set();
-  for (const [name, photo] of await photos()) {
+  for (const [name, photo] of photos) {
     const clean = cut(photo, squareAt(photo, { x: 0.5, y: 0.3 }, 48));
     const noisy = { ...clean, data: await api.addNoise(clean.data, 25, 1) };
     const crop = [];

@@ -7,8 +7,24 @@ import { exportFrom } from "./menus.mjs";
 export const demos = Object.keys(JSON.parse(await readFile("www/pages/demos.json", "utf8")));
 export const teachingDemos = demos.filter((demo) => demo !== "denoise");
 
-export const settled = (figure) =>
-  expect(figure.locator("[aria-busy]")).toHaveAttribute("aria-busy", "false");
+/** Waits until the figure has no work under way. An assertion would poll, and so wait up to half a second longer. */
+export function settled(figure) {
+  return figure.locator("[aria-busy]").evaluate(async (view) => {
+    while (view.getAttribute("aria-busy") !== "false")
+      await new Promise((resolve) => new MutationObserver(resolve).observe(view, { attributes: true }));
+  });
+}
+
+/** `expect.poll`, without its pauses that grow to a second. */
+export const poll = (read, message) => expect.poll(read, { message, intervals: [100] });
+
+export const set = (figure, changes) => figure.evaluate((element, changes) => element.set(changes), changes);
+export const stateOf = (figure) => figure.evaluate((element) => element.state);
+export const heading = (figure, name) => figure.getByRole("heading", { name });
+
+/** The picture on each of these canvases, as a data address. */
+export const picturesOf = (canvases) =>
+  canvases.evaluateAll((all) => all.map((canvas) => canvas.toDataURL()));
 
 /** Opens a demo's page. `requests` collects the addresses that it fetches. */
 export async function openFigure(page, demo, parameters = "") {
@@ -52,31 +68,23 @@ export async function eventAfter(figure, name, action, isAwaited = () => true) {
   }
 }
 
-/** The path of the file that the button with this name downloads. */
-export async function downloadBy(figure, name) {
-  const download = figure.page().waitForEvent("download");
-  await figure.getByRole("button", { name, exact: true }).click();
-  return (await download).path();
-}
-
 /** The name and the bytes of an entry in the Export menu, such as "CSV of Likelihood". */
 export async function exported(figure, entry) {
   const download = await exportFrom(figure, entry);
   return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
 }
 
-export async function csvBy(figure, name) {
-  const text = (await exported(figure, name)).bytes.toString();
-  return text
-    .trim()
-    .split("\r\n")
-    .map((line) => line.split(","));
+export function rowsOf(csv) {
+  const lines = csv.toString().trim().split("\r\n");
+  return lines.map((line) => line.split(","));
 }
 
-/** The name and the bytes of the file that `button` downloads. */
-export async function fileBy(button) {
-  const [download] = await Promise.all([button.page().waitForEvent("download"), button.click()]);
-  return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
+export const csvBy = async (figure, entry) => rowsOf((await exported(figure, entry)).bytes);
+
+/** The points of one series of a chart, as lists of numbers. */
+export async function seriesIn(figure, chart, name) {
+  const rows = await csvBy(figure, `CSV of ${chart}`);
+  return rows.filter((row) => row[0] === name).map((row) => row.slice(1).map(Number));
 }
 
 export const press = (place, name) => place.getByRole("button", { name, exact: true }).click();
