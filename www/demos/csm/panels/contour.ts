@@ -40,7 +40,7 @@ export function onsetPanel(report: OnsetReport) {
   return chart({
     title: "After a gapped line appears",
     // A label on the dotted line itself would run into the curves.
-    subtitle: `${counted(trials, "trial")}${lagNote}. Times are to the dotted line.`,
+    subtitle: `${counted(trials, "trial")}${lagNote}. Curves are timed at the dotted line.`,
     x: { label: "Time since the line appeared", unit: "sweeps" },
     y: { label: "Rise", unit: "%", domain: [-15, 125], ticks: [0, 25, 50, 75, 100] },
     series,
