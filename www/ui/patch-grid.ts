@@ -2,8 +2,6 @@
 import { css, html, LitElement, nothing, type PropertyValues } from "lit";
 import { type GreyScale, greyImage, paint } from "./canvas.ts";
 
-export { type GreyScale, greyImage, painted, photoImage } from "./canvas.ts";
-
 const twoDigits = new Intl.NumberFormat("en-GB", { maximumSignificantDigits: 2 });
 
 /**

@@ -16,7 +16,9 @@ const mostWorkers = 32;
 /** Only the best quality needs a correction, and only the one for its noise, so nothing else waits for a download. */
 const correctionsOf = remember(
   async (denoiser: Remote<Denoiser>) =>
-    remember(async (speciality: Speciality) => denoiser.addCorrection(await loadModel(`correction-${speciality}`))),
+    remember(async (speciality: Speciality) =>
+      denoiser.addCorrection(await loadModel(`correction-${speciality}`)),
+    ),
   new WeakMap(),
 );
 

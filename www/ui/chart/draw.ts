@@ -95,8 +95,8 @@ function horizontalLayout(spec: ChartSpec, categories: string[], width: number) 
   const marginLeft = Math.max(...categories.map((name) => name.length)) * CHARACTER_WIDTH + 12;
   const ticks = Math.max(2, Math.round((width - marginLeft) / TICK_SPACING.underCategories));
   // Series that share a category sit side by side in its row.
-  const shared = spec.series.reduce((sum, { y }) => sum + y.length, 0) > categories.length;
-  const lanes = shared ? spec.series.length : 1;
+  const rows = spec.series.flatMap(pointsOf).map(({ x }) => x);
+  const lanes = new Set(rows).size < rows.length ? spec.series.length : 1;
   return {
     marginLeft,
     x: { ...scale(spec.y, ticks), nice: !spec.y.domain, labelAnchor: "right" as const, labelOffset: 36 },

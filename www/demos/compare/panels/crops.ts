@@ -1,7 +1,7 @@
 /** Versions of one crop side by side, each with its score. */
 import { html } from "lit";
+import { painted } from "../../../ui/canvas.ts";
 import { picture } from "../../../ui/panels.ts";
-import { painted } from "../../../ui/patch-grid.ts";
 
 type Crop = { name: string; image: ImageData; score: string };
 

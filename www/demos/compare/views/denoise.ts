@@ -1,11 +1,11 @@
 /** One noisy crop, denoised by each of the chosen priors in turn. */
 import { html } from "lit";
 import { addNoise, type Image, loadPrior, type PriorKind, psnr } from "../../../engine/index.ts";
+import { photoImage } from "../../../ui/canvas.ts";
 import { button, progress } from "../../../ui/controls.ts";
 import { saveCsv } from "../../../ui/csv.ts";
 import type { Export } from "../../../ui/export/menu.ts";
 import { finding, picture } from "../../../ui/panels.ts";
-import { photoImage } from "../../../ui/patch-grid.ts";
 import type { Work } from "../../../ui/view/task.ts";
 import { type Panels, View } from "../../../ui/view/view.ts";
 import {

@@ -1,8 +1,8 @@
 /** Patches on their way from pure noise, and what the mixture makes of one of them. */
 import { html } from "lit";
 import type { DiffusionLevel } from "../../../engine/index.ts";
+import { painted } from "../../../ui/canvas.ts";
 import { chart, picture } from "../../../ui/panels.ts";
-import { painted } from "../../../ui/patch-grid.ts";
 import { roundUp } from "../../shared/numbers.ts";
 import { mosaic } from "../../shared/panels/mosaic.ts";
 import { sampleScale } from "../../shared/panels/sheet.ts";

@@ -2,8 +2,8 @@
 import { html } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { Image, Snapshot } from "../../../engine/index.ts";
+import { painted } from "../../../ui/canvas.ts";
 import { chart, picture } from "../../../ui/panels.ts";
-import { painted } from "../../../ui/patch-grid.ts";
 import { counted, percent, roundedRange, roundUp } from "../../shared/numbers.ts";
 import { eachStretched } from "../../shared/panels/sheet.ts";
 import { tinted } from "./maps.ts";

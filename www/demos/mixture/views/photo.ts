@@ -1,7 +1,7 @@
 /** A noisy photo to point at, beside an account of how the patch under the pointer is denoised. */
 import { html } from "lit";
 import { addNoise } from "../../../engine/index.ts";
-import { photoImage } from "../../../ui/patch-grid.ts";
+import { photoImage } from "../../../ui/canvas.ts";
 import type { Work } from "../../../ui/view/task.ts";
 import type { Panels } from "../../../ui/view/view.ts";
 import { choiceFor, photoChoice, sigmaSlider } from "../../shared/controls.ts";

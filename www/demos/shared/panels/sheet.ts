@@ -1,7 +1,7 @@
 /** Titled grids of patches, and the words for their grey scales. */
 import { html } from "lit";
+import type { GreyScale } from "../../../ui/canvas.ts";
 import { picture } from "../../../ui/panels.ts";
-import type { GreyScale } from "../../../ui/patch-grid.ts";
 import "../../../ui/patch-grid.ts";
 import { counted } from "../numbers.ts";
 

@@ -3,7 +3,7 @@
 import { css, html, LitElement } from "lit";
 import { clamp } from "../../../common/clamp.ts";
 import type { Image } from "../../../engine/index.ts";
-import { painted, photoImage } from "../../../ui/patch-grid.ts";
+import { painted, photoImage } from "../../../ui/canvas.ts";
 import { type Point, placeOf, steered } from "../../../ui/steering.ts";
 import type { Spot, Square } from "../square.ts";
 
