@@ -4,7 +4,7 @@ use std::panic::catch_unwind;
 
 use super::contents::Decoded;
 use super::dither::Dither;
-use super::format::HAS_RARE_CODECS;
+use super::format::{HAS_RARE_CODECS, require_rare_codecs};
 use super::jpeg::Trailer;
 use super::plane::Depth;
 use super::preview::{Pyramid, Screen};
@@ -51,11 +51,11 @@ impl Photo {
 
     pub(super) fn new(format: Format, decoded: Decoded, trailer: Option<Trailer>) -> Result<Self, Error> {
         let Decoded { mut colour, alpha, measurements, mut metadata, mut notices, may_be_grey } = decoded;
-        if !HAS_RARE_CODECS {
-            if colour.channels == 4 || Screen::is_general(metadata.displayed_profile()) {
-                return Err(Error::NeedsRareCodecs);
-            }
-        } else if colour.channels == 4 {
+        if !HAS_RARE_CODECS && Screen::is_general(metadata.displayed_profile()) {
+            return Err(Error::NeedsRareCodecs);
+        }
+        if colour.channels == 4 {
+            require_rare_codecs()?;
             notices.push(colour::convert_cmyk(&mut colour, &mut metadata.profile));
             metadata.declare_srgb();
         }

@@ -4,9 +4,18 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// Whether this build reads AVIF, TIFF, WebP, BMP, GIF, CMYK, profiles made of tables, PNG's `cICP`, and JPEGs
-/// subsampled by three. A page first downloads a build that does not.
+use super::Error;
+
+/// Whether this build reads what few photos need: AVIF, TIFF, WebP, BMP, GIF, CMYK, JPEGs subsampled by three, profiles
+/// made of tables, and colours other than sRGB that a file names without a profile. A page first downloads a build
+/// that does not.
 pub(super) const HAS_RARE_CODECS: bool = cfg!(feature = "photo");
+
+/// Declines the file in a build without those codecs, where the compiler then drops the code that follows the call.
+#[inline(always)]
+pub(super) fn require_rare_codecs() -> Result<(), Error> {
+    if HAS_RARE_CODECS { Ok(()) } else { Err(Error::NeedsRareCodecs) }
+}
 
 /// A format that can be opened.
 #[allow(missing_docs, reason = "the names are the formats' own")]

@@ -155,13 +155,21 @@ test("the basic codecs decline what they lack, and otherwise give the same file"
   const [jpeg, png, tiff] = ["jpeg", "png", "tiff"].map(
     (format) => Photo.open(writePng(tagged)).encode({ format }).bytes,
   );
-  for (const file of [jpeg, png]) {
+  const withGamma = (gAMA) => writePng({ ...tagged, chunks: { gAMA: Buffer.from(gAMA, "hex") } });
+  // In hundred-thousandths: 1/2.2, which means sRGB, and 1.
+  const [usualGamma, linear] = ["0000b18f", "000186a0"].map(withGamma);
+  for (const file of [jpeg, png, usualGamma]) {
     for (const format of ["jpeg", "png", "tiff"]) {
       assert.deepEqual(basic.Photo.open(file).encode({ format }), Photo.open(file).encode({ format }));
     }
   }
   const others = [heic, ...Object.values(swatches).map((swatch) => Buffer.from(swatch, "base64"))];
-  for (const file of [tiff, writePng({ ...tagged, chunks: { cICP: Buffer.of(9, 16, 0, 1) } }), ...others]) {
+  for (const file of [
+    tiff,
+    linear,
+    writePng({ ...tagged, chunks: { cICP: Buffer.of(9, 16, 0, 1) } }),
+    ...others,
+  ]) {
     assert.throws(() => basic.Photo.open(file), { code: "needs-rare-codecs" });
   }
 });

@@ -5,21 +5,16 @@ use std::collections::BTreeSet;
 use super::segments::{Segment, Segments};
 use super::*;
 use crate::photo::bytes::{Reader, contains};
-use crate::photo::colour::profile_bytes;
-use crate::photo::metadata::directory::Directory;
 use crate::photo::metadata::photoshop::Resource;
-use crate::photo::metadata::{Content, Density, Extra, Metadata, exif_has_location, tag, xmp_has_location};
+use crate::photo::metadata::{Content, Density, Extra, Metadata, exif_has_location, xmp_has_location};
 
 /// The sum of the standard luminance table (T.81, table K.1), which libjpeg uses at quality 50.
 const STANDARD_TABLE_SUM: usize = 3688;
 
 pub fn read(segments: &Segments) -> Metadata {
-    let mut profile: Vec<_> =
-        segments.payloads(ICC_PROFILE).filter_map(<[u8]>::split_first_chunk::<2>).collect();
-    profile.sort_by_key(|([number, _count], _)| number);
     let comments = segments.list.iter().filter(|segment| segment.marker == COMMENT);
     let mut metadata = Metadata {
-        profile: (!profile.is_empty()).then(|| profile.iter().flat_map(|(_, part)| *part).copied().collect()),
+        profile: profile(segments),
         resources: Resource::parse_all(&segments.payloads(PHOTOSHOP).collect::<Vec<_>>().concat()),
         comments: comments.map(|segment| segment.data.to_vec()).collect(),
         density: segments.payloads(JFIF).find_map(density),
@@ -52,10 +47,17 @@ pub fn read(segments: &Segments) -> Metadata {
             }
         }
     }
-    if metadata.profile.is_none() && metadata.directory().is_some_and(|exif| is_adobe_rgb(&exif)) {
-        metadata.implied_profile = profile_bytes(&moxcms::ColorProfile::new_adobe_rgb());
-    }
     metadata
+}
+
+/// The ICC profile. Each of its parts begins with its own number and their count, and they may come in any order.
+fn profile(segments: &Segments) -> Option<Vec<u8>> {
+    let parts: Vec<_> = segments.payloads(ICC_PROFILE).filter(|part| part.len() >= 2).collect();
+    let mut profile = Vec::new();
+    for number in 0..=u8::MAX {
+        parts.iter().filter(|part| part[0] == number).for_each(|part| profile.extend(&part[2..]));
+    }
+    (!parts.is_empty()).then_some(profile)
 }
 
 fn density(jfif: &[u8]) -> Option<Density> {
@@ -70,12 +72,6 @@ fn quality(tables: &Segment) -> Option<u8> {
     let size = 1 + reader.number(1)? / 16;
     let sum: usize = (0..64).map(|_| reader.number(size.min(2))).sum::<Option<_>>()?;
     Some(100_usize.checked_sub(sum * 50 / STANDARD_TABLE_SUM)? as u8)
-}
-
-/// Cameras mark Adobe RGB with an interoperability index instead of a profile (DCF 2.0).
-fn is_adobe_rgb(root: &Directory) -> bool {
-    let index = || root.children.get(&tag::EXIF)?.children.get(&tag::INTEROPERABILITY)?.bytes(1);
-    index().is_some_and(|index| index.starts_with(b"R03"))
 }
 
 /// The numbers of the JUMBF boxes that hold Content Credentials. A box can take many segments.

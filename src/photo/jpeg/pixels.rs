@@ -9,7 +9,7 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 use super::frame::Frame;
 use super::segments::{Segments, write_segment};
 use super::*;
-use crate::photo::format::HAS_RARE_CODECS;
+use crate::photo::format::require_rare_codecs;
 use crate::photo::plane::{Depth, Plane, check_room};
 use crate::photo::{Error, Format};
 
@@ -55,9 +55,7 @@ fn decode(segments: &Segments, mut stream: Vec<u8>) -> Result<Plane, Error> {
     let coefficients = if scans > 1 { 128 * blocks } else { 0 };
     // zune-jpeg is much the faster decoder, but subsamples across only by powers of two.
     if components.iter().any(|component| component.sampling.0 == 3) {
-        if !HAS_RARE_CODECS {
-            return Err(Error::NeedsRareCodecs);
-        }
+        require_rare_codecs()?;
         check_room(coefficients.saturating_add(2 * plane.data.len()))?;
         let decoded = jpeg_decoder::Decoder::new(&stream[..]).decode();
         return Ok(Plane { data: decoded.map_err(|error| Error::damaged(Format::Jpeg, error))?, ..plane });

@@ -225,12 +225,12 @@ impl Metadata {
     }
 
     /// A packet that does not parse stays as it is.
-    fn edit_xmp(&mut self, mut edit: impl FnMut(&Packet, usize, &Node) -> Edit) {
-        let edited = self.packet().map(|packet| packet.edited(|index, node| edit(&packet, index, node)));
+    fn edit_xmp(&mut self, edit: &mut dyn FnMut(&Packet, usize, &Node) -> Edit) {
+        let edited = self.packet().map(|packet| packet.edited(&mut |index, node| edit(&packet, index, node)));
         self.xmp = edited.or(self.xmp.take());
     }
 
-    fn remove_xmp(&mut self, unwanted: impl Fn(&Node) -> bool) {
-        self.edit_xmp(|_, _, node| Edit::remove_if(unwanted(node)));
+    fn remove_xmp(&mut self, unwanted: fn(&Node) -> bool) {
+        self.edit_xmp(&mut |_, _, node| Edit::remove_if(unwanted(node)));
     }
 }

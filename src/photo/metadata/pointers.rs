@@ -14,7 +14,7 @@ impl Metadata {
 
     /// Makes the pointers fit a trailer that is now only a gain map of so many bytes, or nothing.
     pub fn point_to_gain_map(&mut self, gain_map: Option<usize>) {
-        self.edit_xmp(|packet, index, node| {
+        self.edit_xmp(&mut |packet, index, node| {
             let is_clip = ["MotionPhoto", "MicroVideo"].iter().any(|start| node.local.starts_with(start));
             let is_directory = node.prefix.ends_with("Container") && node.local == "Directory";
             let Some(length) = gain_map else {
@@ -37,7 +37,7 @@ impl Metadata {
 
     /// The main picture's length will change. A container need not state it, and says so with a zero.
     pub fn forget_own_length(&mut self) {
-        self.edit_xmp(|packet, _, node| {
+        self.edit_xmp(&mut |packet, _, node| {
             let is_own = node.is("Item", "Length") && semantic(packet, node) == Some("Primary");
             if is_own { Edit::Set("0".into()) } else { Edit::Keep }
         });

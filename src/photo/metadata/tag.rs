@@ -1,5 +1,6 @@
 //! The numbers of the TIFF and EXIF tags that are read or written.
 
+pub const INTEROPERABILITY_INDEX: u16 = 1;
 pub const SUBFILE_TYPE: u16 = 254;
 pub const OLD_SUBFILE_TYPE: u16 = 255;
 pub const WIDTH: u16 = 256;

@@ -39,7 +39,7 @@ impl Metadata {
         lost |= self.resources.iter().any(|resource| resource.id.is_some_and(is_drawn));
         self.resources
             .retain(|resource| !resource.id.is_some_and(|id| is_drawn(id) || id == photoshop::RESOLUTION));
-        self.edit_xmp(|packet, _, node| {
+        self.edit_xmp(&mut |packet, _, node| {
             let edit = turn_property(packet, node, turn);
             lost |= matches!(edit, Edit::Remove);
             edit
@@ -103,7 +103,7 @@ fn turn_property(packet: &Packet, node: &Node, turn: Orientation) -> Edit {
         source.map(|source| source.value.trim())
     };
     let position = |is_across, mirrored| {
-        let fraction: f64 = value("x", "y", is_across)?.parse().ok()?;
+        let fraction = parse_decimal(value("x", "y", is_across)?)?;
         let millionths = (1e6 * if mirrored { 1.0 - fraction } else { fraction }).round() as i64;
         Some((millionths as f64 / 1e6).to_string())
     };
@@ -124,4 +124,30 @@ fn turn_property(packet: &Packet, node: &Node, turn: Orientation) -> Edit {
         _ => return Edit::Keep,
     };
     turned.map_or(Edit::Remove, Edit::Set)
+}
+
+/// A number such as `0.25` or `5E-4`, to twelve decimals. `str::parse` would add 13 kB of tables and code to the download.
+fn parse_decimal(text: &str) -> Option<f64> {
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let (whole, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let decimals = decimals.get(..12).unwrap_or(decimals);
+    let digits: i64 = [whole, decimals].concat().parse().ok()?;
+    let exponent = i32::from(exponent.parse::<i8>().ok()?) - decimals.len() as i32;
+    Some(digits as f64 * 10_f64.powi(exponent))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn decimals_are_read_as_the_standard_library_reads_them() {
+        for text in
+            ["0.25", "1", ".5", "1.", "-0.125", "+0.5", "5.0E-4", "0.025e1", "0.12345678901234567890123"]
+        {
+            assert!(
+                (super::parse_decimal(text).unwrap() - text.parse::<f64>().unwrap()).abs() < 1e-11,
+                "{text}"
+            );
+        }
+        assert_eq!(["", ".", "1/2", "0,5", "1e"].map(super::parse_decimal), [None; 5]);
+    }
 }

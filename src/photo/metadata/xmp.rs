@@ -145,7 +145,8 @@ impl<'a> Packet<'a> {
     }
 
     /// The packet after `edit` has seen each node, with its index, except those inside one that it removed.
-    pub fn edited(&self, mut edit: impl FnMut(usize, &Node) -> Edit) -> Vec<u8> {
+    /// `edit` is not generic, so that the download holds one copy of this function.
+    pub fn edited(&self, edit: &mut dyn FnMut(usize, &Node) -> Edit) -> Vec<u8> {
         // By position, as an element's value comes after its attributes.
         let mut changes = BTreeMap::new();
         let mut removed_to = 0;

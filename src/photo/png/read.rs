@@ -4,13 +4,11 @@
 use std::io::Cursor;
 
 use ::png::{BitDepth, ColorType, Decoder, DecodingError, Info, Limits, Transformations};
-use moxcms::{Chromaticity, ColorPrimaries, ColorProfile, curve_from_gamma};
 
+use super::colour::implied_profile;
 use super::text::{Inflater, Note, RAW_PROFILE, XMP_KEYWORD, parse_raw_profile};
 use crate::photo::bytes::Reader;
-use crate::photo::colour::{from_code_points, profile_bytes, srgb};
 use crate::photo::contents::Decoded;
-use crate::photo::format::HAS_RARE_CODECS;
 use crate::photo::metadata::photoshop::Resource;
 use crate::photo::metadata::{
     Content, Density, ExifPlace, Extra, Metadata, classify_note, mentions_location,
@@ -21,9 +19,6 @@ use crate::photo::{Error, Format, Notice};
 
 /// A chunk's type and data.
 type Chunk<'a> = (&'a [u8], &'a [u8]);
-
-/// White, red, green and blue, as in a `cHRM` chunk.
-const SRGB_CHROMATICITIES: [f32; 8] = [0.3127, 0.329, 0.64, 0.33, 0.3, 0.6, 0.15, 0.06];
 
 pub fn read(file: &[u8]) -> Result<Decoded, Error> {
     let mut decoder = Decoder::new_with_limits(Cursor::new(file), Limits { bytes: usize::MAX });
@@ -39,11 +34,9 @@ pub fn read(file: &[u8]) -> Result<Decoded, Error> {
     if info.animation_control.is_some_and(|control| control.num_frames > 1 || info.frame_control.is_none()) {
         return Err(Error::Animation(Format::Png));
     }
-    if !HAS_RARE_CODECS && info.coding_independent_code_points.is_some() {
-        return Err(Error::NeedsRareCodecs);
-    }
     let may_be_grey = info.color_type == ColorType::Indexed;
-    let (metadata, notices) = metadata(file, info);
+    let (mut metadata, notices) = metadata(file, info);
+    metadata.implied_profile = implied_profile(info, metadata.profile.is_some())?;
 
     let (kind, bits) = reader.output_color_type();
     let depth = if bits == BitDepth::Sixteen { Depth::Sixteen } else { Depth::Eight };
@@ -112,7 +105,6 @@ fn metadata(file: &[u8], info: &Info) -> (Metadata, Vec<Notice>) {
     if metadata.orientation() != Orientation::UPRIGHT {
         metadata.exif_place = exif.map_or(ExifPlace::InText, |(_, place)| place);
     }
-    metadata.implied_profile = implied_profile(info, &metadata).as_ref().and_then(profile_bytes);
     metadata.has_video_range =
         info.coding_independent_code_points.is_some_and(|points| !points.is_video_full_range_image);
     (metadata, notices)
@@ -168,43 +160,4 @@ fn background(data: &[u8], info: &Info) -> Option<[f32; 3]> {
         (&[red, green, blue], []) => Some([red, green, blue].map(level)),
         _ => None,
     }
-}
-
-/// The colours that `cICP`, `gAMA` and `cHRM` describe, in the standard's order of precedence, unless
-/// they are sRGB's or a profile overrules them.
-fn implied_profile(info: &Info, metadata: &Metadata) -> Option<ColorProfile> {
-    let is_grey = matches!(info.color_type, ColorType::Grayscale | ColorType::GrayscaleAlpha);
-    if let Some(code_points) = info.coding_independent_code_points.filter(|_| HAS_RARE_CODECS && !is_grey) {
-        return from_code_points([code_points.color_primaries, code_points.transfer_function]);
-    }
-    if metadata.profile.is_some() || info.srgb.is_some() {
-        return None;
-    }
-    // Programs write a gamma of 1/2.2 to mean sRGB.
-    let gamma = info.gama_chunk.map(|gamma| 1.0 / gamma.into_value());
-    let gamma = gamma.filter(|gamma| (0.1..10.0).contains(gamma) && (gamma - 2.2).abs() > 0.05);
-    if is_grey {
-        return gamma.map(ColorProfile::new_gray_with_gamma);
-    }
-    let points = info.chrm_chunk.map(|chunk| {
-        [chunk.white, chunk.red, chunk.green, chunk.blue].map(|(x, y)| [x.into_value(), y.into_value()])
-    });
-    let points = points.filter(|points| {
-        points.iter().all(|[_, y]| *y > 0.0)
-            && points
-                .as_flattened()
-                .iter()
-                .zip(SRGB_CHROMATICITIES)
-                .any(|(own, srgb)| (own - srgb).abs() > 0.002)
-    });
-    let mut profile = srgb();
-    profile.description = None;
-    if let Some([white, red, green, blue]) = points.map(|points| points.map(|[x, y]| Chromaticity::new(x, y)))
-    {
-        profile.update_rgb_colorimetry(white.to_xyyb(), ColorPrimaries { red, green, blue });
-    }
-    if let Some(gamma) = gamma {
-        [profile.red_trc, profile.green_trc, profile.blue_trc] = [gamma; 3].map(curve_from_gamma).map(Some);
-    }
-    (gamma.is_some() || points.is_some()).then_some(profile)
 }

@@ -1,6 +1,6 @@
 //! From a photo's own colours to sRGB bytes.
 
-use moxcms::{ColorProfile, DataColorSpace, ToneReprCurve};
+use moxcms::{ColorProfile, DataColorSpace, ParametricCurve, ToneReprCurve};
 
 use crate::photo::colour::{ToSrgb, srgb};
 use crate::photo::format::HAS_RARE_CODECS;
@@ -46,18 +46,11 @@ impl Screen {
             _ if !HAS_RARE_CODECS => return None,
             _ => return ToSrgb::new(profile, DataColorSpace::Rgb).map(Self::General),
         };
-        let tabulate = |curve: &Option<ToneReprCurve>| {
-            let curve = curve.as_ref()?.make_linear_evaluator().ok()?;
-            Some(steps(INPUT_STEPS).map(|value| curve.evaluate_value(value)).collect())
-        };
-        let encode = |light: f32| match light {
-            ..0.0031308 => 12.92 * light,
-            _ => 1.055 * light.powf(1.0 / 2.4) - 0.055,
-        };
+        let [red, green, blue] = curves.map(|curve| curve.as_ref().and_then(linear_light_table));
         Some(Self::Matrix {
-            to_linear: [tabulate(curves[0])?, tabulate(curves[1])?, tabulate(curves[2])?],
+            to_linear: [red?, green?, blue?],
             matrix: matrix.v.map(|row| row.map(|weight| weight as f32)),
-            from_linear: steps(LINEAR_STEPS).map(encode).map(to_byte).collect(),
+            from_linear: steps(LINEAR_STEPS).map(encode_srgb).map(to_byte).collect(),
         })
     }
 
@@ -66,7 +59,6 @@ impl Screen {
         let samples = row.as_flattened_mut().iter_mut().zip(pixels.as_flattened());
         samples.for_each(|(byte, &value)| *byte = to_byte(value));
         match self {
-            Self::Direct => {}
             Self::Matrix { to_linear, matrix, from_linear } => {
                 for (bytes, pixel) in row.iter_mut().zip(pixels) {
                     let light = |channel: usize| to_linear[channel][round(pixel[channel], INPUT_STEPS)];
@@ -77,15 +69,44 @@ impl Screen {
                     }
                 }
             }
-            Self::General(to_srgb) => {
+            Self::General(to_srgb) if HAS_RARE_CODECS => {
                 to_srgb.convert(pixels, |x, colour| row[x][..3].copy_from_slice(&colour.map(to_byte)));
             }
+            _ => {}
         }
     }
 }
 
 fn is_matrix(profile: &ColorProfile) -> bool {
     profile.is_matrix_shaper() && profile.lut_a_to_b_perceptual.is_none()
+}
+
+/// A profile's tone curve at each of [`INPUT_STEPS`] (ICC.1, sections 10.6 and 10.18). The evaluators of moxcms would
+/// add the tables of a second `powf` to the download.
+fn linear_light_table(curve: &ToneReprCurve) -> Option<Vec<f32>> {
+    let light = |x: f32| match curve {
+        ToneReprCurve::Parametric(parameters) => {
+            let ParametricCurve { g, a, b, c, d, e, f } = ParametricCurve::new(parameters)?;
+            Some(if x < d { c * x + f } else { (a * x + b).powf(g) + e })
+        }
+        ToneReprCurve::Lut(entries) => Some(match entries[..] {
+            [] => x,
+            // A lone entry is a gamma, in 8.8 fixed point.
+            [gamma] => x.powf(f32::from(gamma) / 256.0),
+            _ => {
+                let position = x * (entries.len() - 1) as f32;
+                let [below, above] =
+                    [position.floor(), position.ceil()].map(|at| f32::from(entries[at as usize]));
+                (below + (above - below) * position.fract()) / 65535.0
+            }
+        }),
+    };
+    steps(INPUT_STEPS).map(light).collect()
+}
+
+/// The transfer function of sRGB (IEC 61966-2-1).
+fn encode_srgb(light: f32) -> f32 {
+    if light < 0.0031308 { 12.92 * light } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
 }
 
 /// From 0 to 1 inclusive.

@@ -3,6 +3,7 @@
 use image::{DynamicImage, GrayImage, ImageDecoder, Luma, Rgb, RgbImage};
 use moxcms::{
     ColorProfile, DataColorSpace, LutDataType, LutStore, LutType, LutWarehouse, Matrix3d, ProfileClass,
+    ToneReprCurve,
 };
 use patchprior::photo::{Layer, Notice, OutputFormat, View};
 
@@ -30,6 +31,25 @@ fn the_preview_goes_through_the_profile_and_the_result_does_not() {
     // By the matrices of CSS Color 4.
     assert_near(&shown(&source), &[215, 93, 31, 255]);
     assert_eq!(decoded(&resaved(&source, None)).as_bytes(), [200, 100, 50]);
+}
+
+#[test]
+fn every_form_of_tone_curve_is_followed() {
+    let squares = (0..=16).map(|step| (step * step * 65535 / 256) as u16).collect();
+    // The level 100 in sRGB, when it stands for linear light and when its square does.
+    let curves = [
+        (ToneReprCurve::Lut(vec![]), 168),
+        (ToneReprCurve::Lut(vec![2 << 8]), 109),
+        (ToneReprCurve::Lut(squares), 109),
+        (ToneReprCurve::Parametric(vec![2.0]), 109),
+        (ToneReprCurve::Parametric(vec![2.0, 1.0, 0.0, 1.0, 0.5]), 168),
+    ];
+    for (curve, expected) in curves {
+        let mut profile = ColorProfile::new_gray_with_gamma(1.0);
+        profile.gray_trc = Some(curve);
+        let tags = vec![(34675, Value::Bytes(profile.encode().unwrap()))];
+        assert_near(&shown(&tagged(&[page((1, 1), &[8], 1, &[100], tags)])), &[expected; 3]);
+    }
 }
 
 #[test]

@@ -116,7 +116,7 @@ fn is_clear_field(tag: u16, field: &Field) -> bool {
 }
 
 fn scrub_packet(packet: &Packet, losses: &mut Losses) -> Vec<u8> {
-    packet.edited(|index, node| {
+    packet.edited(&mut |index, node| {
         // A note in several languages goes whole, as an empty one would be invalid.
         let mut inside = packet.inside(index);
         let is_note = inside.next().is_some_and(|first| first.is("rdf", "Alt"));

@@ -71,8 +71,7 @@ pub fn is_place(name: &str) -> bool {
 }
 
 fn is_located(text: &str) -> bool {
-    let text: String =
-        decode_percents(&unescape(text)).chars().map(to_ascii).flat_map(char::to_lowercase).collect();
+    let text: String = decode_percents(&unescape(text)).chars().map(to_ascii).map(to_lower_case).collect();
     WORDS.split(',').any(|word| follows(word, &text))
         || MAPS.split(',').any(|address| text.contains(address))
         || text.rsplit(AFTER_LABEL).skip(1).any(ends_with_label)
@@ -97,6 +96,17 @@ fn to_ascii(letter: char) -> char {
         '\u{66B}' => '.',
         '\u{3000}' | '\u{A0}' => ' ',
         'º' | '˚' | '度' => '°',
+        other => other,
+    }
+}
+
+/// Only for the alphabets of the words above, since Unicode's whole table would add 5 kB to the download.
+fn to_lower_case(letter: char) -> char {
+    match letter {
+        // In Latin, Latin-1 and Cyrillic alike, the small letter is 32 code points after the capital.
+        'A'..='Z' | 'À'..='Ö' | 'Ø'..='Þ' | 'А'..='Я' => {
+            char::from_u32(u32::from(letter) + 32).unwrap_or(letter)
+        }
         other => other,
     }
 }
@@ -177,6 +187,8 @@ mod tests {
             "48.858 / 2.294",
             "Coordinates 48 2",
             "GPS 4851.504",
+            "ШИРОТА 48",
+            "UBICACIÓN: Oslo",
         ];
         for text in located {
             let wide = |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect::<Vec<_>>();
