@@ -23,7 +23,7 @@ pub struct Decoded {
 pub struct Picture<'a> {
     pub colour: &'a Plane,
     pub alpha: Option<&'a Plane>,
-    /// For the one format that can hold them, in place of `colour` and `alpha`.
+    /// A TIFF is written from these, in place of `colour` and `alpha`.
     pub measurements: Option<&'a Measurements>,
     pub metadata: Metadata,
     /// The turn that [`Picture::row`] gives the pixels.

@@ -34,15 +34,13 @@ pub fn read(file: &[u8]) -> Result<Decoded, Error> {
     let (mut metadata, notices) = container.metadata((colour.width, colour.height));
     describe_colours(parsed, coding, &mut metadata);
     // Bytes 16 to 20 of a profile name its colour space.
-    if metadata.profile.as_ref().is_some_and(|profile| profile.get(16..20) == Some(b"GRAY"))
-        && colour.is_neutral()
-    {
+    let has_grey_profile =
+        metadata.profile.as_ref().is_some_and(|profile| profile.get(16..20) == Some(b"GRAY"));
+    if has_grey_profile && colour.is_neutral() {
         colour.keep_channels(1);
     }
-    Ok(Decoded {
-        may_be_grey: coding.chroma_format == MONOCHROME,
-        ..Decoded::new(colour, alpha, metadata, notices)
-    })
+    let may_be_grey = coding.chroma_format == MONOCHROME;
+    Ok(Decoded { may_be_grey, ..Decoded::new(colour, alpha, metadata, notices) })
 }
 
 /// The format that it comes back in, unless that depends on whether an alpha is opaque throughout.
@@ -68,9 +66,8 @@ fn decode(Container { bytes: file, parsed, .. }: &Container, depth: Depth) -> Re
         u64::from(width) * u64::from(height)
     };
     let pixels = area(&parsed.primary_id);
-    if parsed.referenced_items(parsed.primary_id, b"dimg").iter().map(area).sum::<u64>()
-        > 2 * pixels + MOST_OVERHANG
-    {
+    let tiles = parsed.referenced_items(parsed.primary_id, b"dimg");
+    if tiles.iter().map(area).sum::<u64>() > 2 * pixels + MOST_OVERHANG {
         return Err(Error::damaged(Format::Heic, "its tiles have an impossible size"));
     }
     // The decoder holds two RGBA copies while it crops or turns the picture.
@@ -79,11 +76,9 @@ fn decode(Container { bytes: file, parsed, .. }: &Container, depth: Depth) -> Re
     if depth == Depth::Eight {
         let heifer::Image { width, height, has_alpha, data, .. } =
             heifer::decode_rgba8(file, &options).map_err(explain)?;
-        check_size(width as usize, height as usize)?;
-        return Ok((
-            Plane { width: width as usize, height: height as usize, channels: 4, depth, data },
-            has_alpha,
-        ));
+        let (width, height) = (width as usize, height as usize);
+        check_size(width, height)?;
+        return Ok((Plane { width, height, channels: 4, depth, data }, has_alpha));
     }
     let image = heifer::decode_with_options(file, &options).map_err(explain)?;
     let mut plane = Plane::new(image.width as usize, image.height as usize, 4, depth)?;

@@ -212,11 +212,11 @@ impl Photo {
     /// `values` with the dither added. Those that are the source's own stay exact.
     fn dithered(&self, dither: Dither, rect: Rect, values: &[f32]) -> Result<Vec<f32>, Error> {
         let Image { mut data, channels, .. } = self.read(rect)?;
-        for (index, (own, &value)) in
-            data.iter_mut().zip(values).enumerate().filter(|(_, (own, value))| *own != *value)
-        {
-            let pixel = index / channels;
-            *own = value + dither.offset(rect.x + pixel % rect.width, rect.y + pixel / rect.width);
+        for (index, (sample, &value)) in data.iter_mut().zip(values).enumerate() {
+            if *sample != value {
+                let pixel = index / channels;
+                *sample = value + dither.offset(rect.x + pixel % rect.width, rect.y + pixel / rect.width);
+            }
         }
         Ok(data)
     }
@@ -244,7 +244,7 @@ impl Photo {
         if self.format == Format::Heic && fits_jpeg { OutputFormat::Jpeg } else { self.format.output() }
     }
 
-    /// The constant lets the compiler leave their code out of a build that reads no TIFFs.
+    /// The filter lets the compiler drop the code for them from a build that reads no TIFFs.
     fn measurements(&self) -> Option<&Measurements> {
         self.measurements.as_ref().filter(|_| HAS_RARE_CODECS)
     }
@@ -253,7 +253,7 @@ impl Photo {
         self.alpha.as_ref().map(Pyramid::full)
     }
 
-    /// The range of a PNG that has the narrow one of video.
+    /// The stretch that expands a PNG's levels, if they have the narrow range of video.
     fn video_range(&self) -> Option<Stretch> {
         (HAS_RARE_CODECS && self.metadata.has_video_range).then(|| Stretch::video(self.source.full().depth))
     }

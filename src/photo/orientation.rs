@@ -23,7 +23,7 @@ impl Orientation {
         }
     }
 
-    /// A horizontal and a vertical thing, stored if they were upright and upright if they were stored.
+    /// Exchanges the two if the picture is transposed. This converts either way between stored and upright.
     pub fn swap<T>(self, horizontal: T, vertical: T) -> (T, T) {
         if self.transposed { (vertical, horizontal) } else { (horizontal, vertical) }
     }

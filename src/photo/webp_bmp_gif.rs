@@ -44,22 +44,26 @@ pub fn read_webp(file: &[u8]) -> Result<Decoded, Error> {
 }
 
 pub fn read_bmp(file: &[u8]) -> Result<Decoded, Error> {
+    /// The info header follows a file header of this length.
+    const INFO_START: usize = 14;
     let number = |at: usize| Reader::new(file.get(at..)?, false).number(4);
-    // The oldest header is 12 bytes long and has neither field.
-    let field = |at| number(at).filter(|_| number(14) >= Some(40));
-    if let (Some(width), Some(height)) = (field(18), field(22)) {
+    let [file_length, pixels_offset, info_length] = [2, 10, INFO_START].map(number);
+    // The oldest info header is 12 bytes long and has none of these fields.
+    let [width, height, dots_across, dots_down] =
+        [18, 22, 38, 42].map(|at| number(at).filter(|_| info_length >= Some(40)));
+    if let (Some(width), Some(height)) = (width, height) {
         // Rows that run downwards have a negative height.
         check_size(width, (height as i32).unsigned_abs() as usize)?;
     }
-    let density = || Density::new(field(38)? as f64, field(42)? as f64, Some(Density::INCHES_PER_METRE));
+    let density = || Density::new(dots_across? as f64, dots_down? as f64, Some(Density::INCHES_PER_METRE));
     // A version 5 header can point to a profile, counting from its own start.
-    let embedded = number(14) == Some(124) && file.get(70..74) == Some(b"DEBM");
-    let profile = || Some(file.get(14..)?.get(number(126)?..)?.get(..number(130)?)?.to_vec());
-    let metadata =
-        Metadata { profile: profile().filter(|_| embedded), density: density(), ..Metadata::default() };
+    let has_profile = info_length == Some(124) && file.get(70..74) == Some(b"DEBM");
+    let [profile_offset, profile_length] = [126, 130].map(|at| number(at).filter(|_| has_profile));
+    let profile = || Some(file.get(INFO_START..)?.get(profile_offset?..)?.get(..profile_length?)?.to_vec());
+    let metadata = Metadata { profile: profile(), density: density(), ..Metadata::default() };
     let decoder = BmpDecoder::new(Cursor::new(file)).map_err(|error| explain(Format::Bmp, error))?;
     // Some programs state no length for the file, or only that of its headers.
-    let end = number(2).filter(|&length| Some(length) > number(10) && !embedded);
+    let end = file_length.filter(|_| file_length > pixels_offset && !has_profile);
     let trailer = end.and_then(|end| Notice::for_trailer(file.get(end..)?));
     decode(Format::Bmp, decoder, metadata, Vec::from_iter(trailer))
 }
@@ -94,11 +98,14 @@ pub fn read_gif(file: &[u8]) -> Result<Decoded, Error> {
 /// Takes the comments, and names the rest of what the decoder passes over (GIF89a, sections 15 to 27).
 fn read_gif_extensions(file: &[u8], comments: &mut Vec<Vec<u8>>, notices: &mut Vec<Notice>) -> Option<()> {
     const UNDERSTOOD: [&[u8]; 4] = [b"NETSCAPE", b"ANIMEXTS", b"ICCRGBG1", b"XMP Data"];
+    const GRAPHIC_CONTROL: usize = 0xF9;
+    const COMMENT: usize = 0xFE;
     let palette_size = |flags: u8| if flags & 0x80 == 0 { 0 } else { 6 << (flags & 7) };
     let mut reader = Reader::big_endian(file);
     let flags = reader.take(13)?[10];
     reader.take(palette_size(flags))?;
     loop {
+        // An extension has a label, and an image has none.
         let label = match reader.take(1)? {
             b"!" => reader.number(1),
             b"," => {
@@ -110,8 +117,8 @@ fn read_gif_extensions(file: &[u8], comments: &mut Vec<Vec<u8>>, notices: &mut V
         let next = || reader.number(1).filter(|&length| length > 0).and_then(|length| reader.take(length));
         let blocks: Vec<_> = std::iter::from_fn(next).collect();
         match (label, blocks.first().and_then(|name| name.get(..8))) {
-            (None | Some(0xF9), _) => {}
-            (Some(0xFE), _) => comments.push(blocks.concat()),
+            (None | Some(GRAPHIC_CONTROL), _) => {}
+            (Some(COMMENT), _) => comments.push(blocks.concat()),
             (_, Some(name)) if UNDERSTOOD.contains(&name) => {}
             (_, Some(b"C2PA_GIF")) => notices.push(Notice::Credentials),
             _ => notices.push(Notice::PrivateData),

@@ -14,8 +14,7 @@ pub struct Frame {
 
 pub struct Component {
     pub id: u8,
-    /// Its blocks across and down in one minimum coded unit (MCU) of an interleaved scan.
-    pub sampling: (usize, usize),
+    pub sampling: Sampling,
     /// The number of its quantisation table.
     pub table: u8,
     /// Whether any scan has included it.
@@ -24,6 +23,19 @@ pub struct Component {
     pub finished: u64,
     /// In a progressive frame: for each block, a bit for each coefficient that is not zero so far.
     pub nonzero: Vec<u64>,
+}
+
+/// A component's blocks in one minimum coded unit (MCU) of an interleaved scan.
+#[derive(Clone, Copy)]
+pub struct Sampling {
+    pub across: usize,
+    pub down: usize,
+}
+
+impl Sampling {
+    pub fn blocks(self) -> usize {
+        self.across * self.down
+    }
 }
 
 impl Frame {
@@ -43,20 +55,20 @@ impl Frame {
         let [width, height] = [[w1, w0], [h1, h0]].map(|side| usize::from(u16::from_be_bytes(side)));
         check_size(width, height)?;
         let component = |&[id, sampling, table]: &[u8; 3]| {
-            let sampling = (usize::from(sampling >> 4), usize::from(sampling & 15));
+            let sampling = Sampling { across: usize::from(sampling >> 4), down: usize::from(sampling & 15) };
             let component = Component { id, sampling, table, seen: false, finished: 0, nonzero: Vec::new() };
-            matches!(sampling, (1..=4, 1..=4)).then_some(component)
+            matches!(sampling, Sampling { across: 1..=4, down: 1..=4 }).then_some(component)
         };
         let components: Option<Vec<_>> = components.as_chunks().0.iter().map(component).collect();
         let components = components.filter(|all| all.len() == usize::from(channels)).ok_or_else(damaged)?;
         Ok(Self { width, height, progressive: marker == PROGRESSIVE, components })
     }
 
-    /// How many blocks cover a component with this sampling. With (1, 1), it is the number of MCUs.
-    pub fn blocks(&self, (across, down): (usize, usize)) -> usize {
-        let samplings = self.components.iter().map(|component| component.sampling);
-        let most = samplings.fold((1, 1), |most, own| (own.0.max(most.0), own.1.max(most.1)));
-        (self.width * across).div_ceil(8 * most.0) * (self.height * down).div_ceil(8 * most.1)
+    /// How many blocks cover a component with this sampling. With one block each way, it is the number of MCUs.
+    pub fn blocks(&self, Sampling { across, down }: Sampling) -> usize {
+        let most_across = self.components.iter().map(|own| own.sampling.across).fold(1, usize::max);
+        let most_down = self.components.iter().map(|own| own.sampling.down).fold(1, usize::max);
+        (self.width * across).div_ceil(8 * most_across) * (self.height * down).div_ceil(8 * most_down)
     }
 
     /// Whether no further scan could add anything.

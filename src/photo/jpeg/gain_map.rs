@@ -1,6 +1,6 @@
 //! An HDR gain map: a small JPEG whose own metadata says how to brighten the main one.
 
-use super::segments::{CAPACITY, Segments, write_segment};
+use super::segments::{Segments, write_segment};
 use super::*;
 use crate::photo::bytes::contains;
 use crate::photo::metadata::Metadata;
@@ -14,7 +14,7 @@ const PARAMETERS_LENGTH: usize = DECLARATION_LENGTH + 1 + 2 * 8 + 3 * 5 * 8;
 /// A JFIF segment's version and density, which its thumbnail follows.
 const JFIF_LENGTH: usize = 7;
 
-pub fn is_one(picture: &Segments) -> bool {
+pub fn is_gain_map(picture: &Segments) -> bool {
     picture.payloads(GAIN_MAP).next().is_some()
         || picture.payloads(XMP).any(|packet| XMP_NAMES.iter().any(|name| contains(packet, name)))
 }
@@ -36,9 +36,9 @@ pub fn without_location(picture: &[u8]) -> Option<(Vec<u8>, bool)> {
     let mut file = vec![0xFF, START_OF_IMAGE];
     for segment in &segments.list {
         let (kind, data) = if segment.is_coding() || segment.payload(ICC_PROFILE).is_some() {
-            ((segment.marker, &[][..]), Some(segment.data.to_vec()))
+            (Kind::bare(segment.marker), Some(segment.data.to_vec()))
         } else if segment.marker == COMMENT {
-            ((COMMENT, &[][..]), comments.next_if(|&comment| comment == segment.data).cloned())
+            (Kind::bare(COMMENT), comments.next_if(|&comment| comment == segment.data).cloned())
         } else if let Some(jfif) = segment.payload(JFIF) {
             (JFIF, Some([at_most(jfif, JFIF_LENGTH), &[0, 0]].concat()))
         } else if let Some(adobe) = segment.payload(ADOBE) {
@@ -46,7 +46,7 @@ pub fn without_location(picture: &[u8]) -> Option<(Vec<u8>, bool)> {
         } else if let Some(parameters) = segment.payload(GAIN_MAP) {
             (GAIN_MAP, Some(at_most(parameters, PARAMETERS_LENGTH).to_vec()))
         } else if segment.payload(EXIF).is_some() {
-            (EXIF, exif.take().filter(|exif| EXIF.1.len() + exif.len() <= CAPACITY))
+            (EXIF, exif.take().filter(|exif| exif.len() <= EXIF.capacity()))
         } else if segment.payload(XMP).is_some() {
             (XMP, xmp.take())
         } else {

@@ -17,7 +17,7 @@ const PRIMARY: usize = 0x03_0000;
 /// The class of a camera's previews, which the standard calls large thumbnails.
 const PREVIEW_CLASS: usize = 1;
 /// The class of the frames of a stereo pair or a panorama (table 4).
-const FRAME_CLASS: u8 = 2;
+const FRAME_CLASS: usize = 2;
 const PICTURE_START: [u8; 3] = [0xFF, START_OF_IMAGE, 0xFF];
 
 #[derive(Clone)]
@@ -34,9 +34,14 @@ pub struct Entry {
     pub range: Range<usize>,
 }
 
+/// The kind of picture that an entry with these attributes lists.
+fn class(attributes: usize) -> usize {
+    (attributes >> 16) & 0xFF
+}
+
 impl Entry {
     pub fn is_preview(&self) -> bool {
-        (self.attributes >> 16) & 0xFF == PREVIEW_CLASS
+        class(self.attributes) == PREVIEW_CLASS
     }
 }
 
@@ -44,7 +49,7 @@ impl Index {
     /// The index of a file, without the pictures that the file no longer has. `None` if that is all of them.
     pub fn read(file: &[u8], segments: &Segments) -> Option<Self> {
         let (payload, origin) = segments.list.iter().find_map(|segment| {
-            Some((segment.payload(MULTI_PICTURE)?, segment.position + MULTI_PICTURE.1.len()))
+            Some((segment.payload(MULTI_PICTURE)?, segment.position + MULTI_PICTURE.signature.len()))
         })?;
         let directory = Directory::parse(payload)?;
         let trailer = segments.trailer;
@@ -91,17 +96,20 @@ impl Index {
     pub fn frames(segments: &Segments) -> usize {
         let index = segments.payloads(MULTI_PICTURE).find_map(Directory::parse).unwrap_or_default();
         let entries = index.bytes(ENTRIES).unwrap_or_default().chunks_exact(ENTRY_SIZE);
-        let frames =
-            entries.filter(|entry| entry[if index.big_endian { 1 } else { 2 }] == FRAME_CLASS).count();
-        if holds_jpeg(segments.trailer) { frames } else { 1 }
+        let attributes = entries.filter_map(|entry| Reader::new(entry, index.big_endian).number(4));
+        if holds_jpeg(segments.trailer) {
+            attributes.filter(|&own| class(own) == FRAME_CLASS).count()
+        } else {
+            1
+        }
     }
 
-    /// The payload for a main picture that has so many bytes `before` this segment and `after` it.
+    /// The payload with true offsets, for a main picture that has `before` bytes before this segment and `after` after it.
     pub fn placed(&self, before: usize, after: usize) -> Vec<u8> {
         let directory = Directory::parse(&self.payload).expect("it was parsed or written before");
         // Offsets count from the start of the payload.
         let trailer = self.payload.len() + after;
-        let main = (before + 4 + MULTI_PICTURE.1.len() + trailer, 0);
+        let main = (before + 4 + MULTI_PICTURE.signature.len() + trailer, 0);
         let others = self.pictures.iter().map(|picture| (picture.range.len(), trailer + picture.range.start));
         let mut payload = self.payload.clone();
         let entries = payload[directory.fields[&ENTRIES].position..].chunks_exact_mut(ENTRY_SIZE);

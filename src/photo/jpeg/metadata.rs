@@ -6,19 +6,18 @@ use super::segments::{Segment, Segments};
 use super::*;
 use crate::photo::bytes::{Reader, contains};
 use crate::photo::metadata::photoshop::Resource;
-use crate::photo::metadata::{Content, Density, Extra, Metadata, exif_has_location, xmp_has_location};
+use crate::photo::metadata::{Content, Density, Metadata, exif_has_location, xmp_has_location};
 
 /// The sum of the standard luminance table (T.81, table K.1), which libjpeg uses at quality 50.
 const STANDARD_TABLE_SUM: usize = 3688;
 
 pub fn read(segments: &Segments) -> Metadata {
-    let comments = segments.list.iter().filter(|segment| segment.marker == COMMENT);
     let mut metadata = Metadata {
         profile: profile(segments),
         resources: Resource::parse_all(&segments.payloads(PHOTOSHOP).collect::<Vec<_>>().concat()),
-        comments: comments.map(|segment| segment.data.to_vec()).collect(),
+        comments: segments.marked(COMMENT).map(|segment| segment.data.to_vec()).collect(),
         density: segments.payloads(JFIF).find_map(density),
-        jpeg_quality: segments.list.iter().find(|segment| segment.marker == QUANTISATION).and_then(quality),
+        jpeg_quality: segments.marked(QUANTISATION).next().and_then(quality),
         quantisation: super::tables::quantisation(segments),
         ..Metadata::default()
     };
@@ -38,12 +37,7 @@ pub fn read(segments: &Segments) -> Metadata {
                 let has_location = exif.is_some_and(exif_has_location)
                     || xmp.is_some_and(xmp_has_location)
                     || (extension_has_location && segment.payload(EXTENDED_XMP).is_some());
-                let content = Content::Opaque { has_location };
-                metadata.extras.push(Extra {
-                    name: vec![segment.marker],
-                    data: segment.data.to_vec(),
-                    content,
-                });
+                metadata.add_extra(&[segment.marker], segment.data, Content::Opaque { has_location });
             }
         }
     }
@@ -62,6 +56,7 @@ fn profile(segments: &Segments) -> Option<Vec<u8>> {
 
 fn density(jfif: &[u8]) -> Option<Density> {
     let mut reader = Reader::big_endian(jfif.get(2..)?);
+    // The units are none, inches and centimetres.
     let inches = *[None, Some(1.0), Some(1.0 / 2.54)].get(reader.number(1)?)?;
     Density::new(reader.number(2)? as f64, reader.number(2)? as f64, inches)
 }
@@ -76,6 +71,7 @@ fn quality(tables: &Segment) -> Option<u8> {
 
 /// The numbers of the JUMBF boxes that hold Content Credentials. A box can take many segments.
 pub fn credentials(segments: &Segments) -> BTreeSet<usize> {
+    // `collect` would sort them first, which adds a sort to the download.
     let mut numbers = BTreeSet::new();
     numbers.extend(segments.payloads(JUMBF).filter(|part| contains(part, "c2pa")).filter_map(box_number));
     numbers

@@ -15,6 +15,7 @@ mod write;
 
 pub use pixels::decode_strip;
 pub use read::read;
+use segments::Kind;
 pub use trailer::Trailer;
 pub use write::{fit, write};
 
@@ -27,19 +28,16 @@ const LINE_COUNT: u8 = 0xDC;
 const RESTART_INTERVAL: u8 = 0xDD;
 const COMMENT: u8 = 0xFE;
 
-/// A kind of application segment: its marker, and the bytes that it begins with.
-type Application = (u8, &'static [u8]);
-
-const JFIF: Application = (0xE0, b"JFIF\0");
-const EXIF: Application = (0xE1, super::metadata::EXIF_HEADER);
-const XMP: Application = (0xE1, b"http://ns.adobe.com/xap/1.0/\0");
-const EXTENDED_XMP: Application = (0xE1, b"http://ns.adobe.com/xmp/extension/\0");
-const ICC_PROFILE: Application = (0xE2, b"ICC_PROFILE\0");
-const MULTI_PICTURE: Application = (0xE2, b"MPF\0");
-const GAIN_MAP: Application = (0xE2, b"urn:iso:std:iso:ts:21496");
-const JUMBF: Application = (0xEB, b"JP");
-const PHOTOSHOP: Application = (0xED, b"Photoshop 3.0\0");
-const ADOBE: Application = (0xEE, b"Adobe");
+const JFIF: Kind = Kind { marker: 0xE0, signature: b"JFIF\0" };
+const EXIF: Kind = Kind { marker: 0xE1, signature: super::metadata::EXIF_HEADER };
+const XMP: Kind = Kind { marker: 0xE1, signature: b"http://ns.adobe.com/xap/1.0/\0" };
+const EXTENDED_XMP: Kind = Kind { marker: 0xE1, signature: b"http://ns.adobe.com/xmp/extension/\0" };
+const ICC_PROFILE: Kind = Kind { marker: 0xE2, signature: b"ICC_PROFILE\0" };
+const MULTI_PICTURE: Kind = Kind { marker: 0xE2, signature: b"MPF\0" };
+const GAIN_MAP: Kind = Kind { marker: 0xE2, signature: b"urn:iso:std:iso:ts:21496" };
+const JUMBF: Kind = Kind { marker: 0xEB, signature: b"JP" };
+const PHOTOSHOP: Kind = Kind { marker: 0xED, signature: b"Photoshop 3.0\0" };
+const ADOBE: Kind = Kind { marker: 0xEE, signature: b"Adobe" };
 
 /// Apple ends the JFIF segment so when the file has further pictures.
 const APPLE_MARK: &[u8] = b"AMPF";

@@ -13,12 +13,15 @@ use crate::photo::format::require_rare_codecs;
 use crate::photo::plane::{Depth, Plane, check_room};
 use crate::photo::{Error, Format};
 
+/// Version 1.02, square pixels and no thumbnail.
+const PLAIN_JFIF: [u8; 9] = [1, 2, 0, 0, 1, 0, 1, 0, 0];
+
 /// Grey, RGB or CMYK inks.
 pub fn pixels(segments: &Segments) -> Result<Plane, Error> {
     let mut stream = vec![0xFF, START_OF_IMAGE];
     // These two say how the colours are coded. Viewers ignore an Adobe segment that is too short.
     if segments.payloads(JFIF).next().is_some() {
-        write_segment(&mut stream, JFIF, &[1, 2, 0, 0, 1, 0, 1, 0, 0])?;
+        write_segment(&mut stream, JFIF, &PLAIN_JFIF)?;
     }
     if let Some(adobe) = segments.payloads(ADOBE).filter(|adobe| adobe.len() >= ADOBE_LENGTH).last() {
         write_segment(&mut stream, ADOBE, adobe)?;
@@ -34,6 +37,7 @@ pub fn pixels(segments: &Segments) -> Result<Plane, Error> {
 /// The samples of a JPEG inside a TIFF, whose own tags say whether they are YCbCr. If so, they become RGB.
 pub fn decode_strip(strip: &[u8], is_ycbcr: bool) -> Result<Plane, Error> {
     let mut stream = vec![0xFF, START_OF_IMAGE];
+    // Version 100, no flags, and the colour transform.
     write_segment(&mut stream, ADOBE, &[0, 100, 0, 0, 0, 0, is_ycbcr.into()])?;
     decode(&Segments::parse(strip)?, stream)
 }
@@ -50,11 +54,11 @@ fn decode(segments: &Segments, mut stream: Vec<u8>) -> Result<Plane, Error> {
     append_picture(segments, &mut stream)?;
     let mut plane = Plane::new(width, height, components.len(), Depth::Eight)?;
     // With several scans, the decoders hold every coefficient in two bytes.
-    let scans = segments.list.iter().filter(|segment| segment.marker == START_OF_SCAN).count();
+    let scans = segments.marked(START_OF_SCAN).count();
     let blocks: usize = components.iter().map(|component| segments.frame.blocks(component.sampling)).sum();
     let coefficients = if scans > 1 { 128 * blocks } else { 0 };
     // zune-jpeg is much the faster decoder, but subsamples across only by powers of two.
-    if components.iter().any(|component| component.sampling.0 == 3) {
+    if components.iter().any(|component| component.sampling.across == 3) {
         require_rare_codecs()?;
         check_room(coefficients.saturating_add(2 * plane.data.len()))?;
         let decoded = jpeg_decoder::Decoder::new(&stream[..]).decode();
@@ -79,12 +83,13 @@ fn append_picture(segments: &Segments, stream: &mut Vec<u8>) -> Result<(), Error
     let length: usize = needed.clone().map(|segment| 4 + segment.data.len() + segment.scan.len()).sum();
     stream.try_reserve_exact(length + 2).map_err(|_| Error::Memory)?;
     for segment in needed {
+        let kind = Kind::bare(segment.marker);
         match segment.data.split_last_chunk::<3>() {
             // A sequential scan always has every coefficient, though some phones write zeros here.
             Some((components, _)) if segment.marker == START_OF_SCAN && !segments.frame.progressive => {
-                write_segment(stream, (START_OF_SCAN, components), &[0, 63, 0])?;
+                write_segment(stream, kind, &[components, &[0, 63, 0]].concat())?;
             }
-            _ => write_segment(stream, (segment.marker, &[]), segment.data)?,
+            _ => write_segment(stream, kind, segment.data)?,
         }
         stream.extend_from_slice(segment.scan);
     }

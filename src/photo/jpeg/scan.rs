@@ -3,15 +3,15 @@
 //! Nothing else says where a scan ends. Decoders paint the rest of a short one grey, and cannot tell
 //! where a trailer begins if the end marker is missing.
 
-use super::frame::Frame;
+use super::frame::{Frame, Sampling};
 use super::huffman::{Bits, Stop, Table};
 use crate::photo::bytes::Reader;
 
 /// The tables and the restart interval that are in force.
 #[derive(Default)]
 pub struct Coding<'a> {
-    /// Four for DC coefficients, then four for AC.
-    tables: [Option<Table<'a>>; 8],
+    dc_tables: [Option<Table<'a>>; 4],
+    ac_tables: [Option<Table<'a>>; 4],
     pub restart_interval: usize,
 }
 
@@ -24,6 +24,14 @@ struct Band {
     refines: bool,
 }
 
+/// One of the components of a scan, as indices into the frame's components and the tables.
+#[derive(Clone, Copy)]
+struct Member {
+    component: usize,
+    dc_table: usize,
+    ac_table: usize,
+}
+
 impl<'a> Coding<'a> {
     /// Takes in a segment of Huffman tables, as far as it can be read.
     pub fn define(&mut self, segment: &'a [u8]) {
@@ -32,7 +40,8 @@ impl<'a> Coding<'a> {
             let Some(symbols) = reader.take(counts.iter().map(|&count| usize::from(count)).sum()) else {
                 break;
             };
-            self.tables[4 * (name >> 4 & 1) + (name & 3)] = Some(Table::new(counts, symbols));
+            let tables = if name >> 4 & 1 == 0 { &mut self.dc_tables } else { &mut self.ac_tables };
+            tables[name & 3] = Some(Table::new(counts, symbols));
         }
     }
 
@@ -44,63 +53,89 @@ impl<'a> Coding<'a> {
         let (first, last, approximation) =
             if frame.progressive { (first, last, approximation) } else { (0, 63, 0) };
         let band = Band { first: first.into(), last: last.min(63).into(), refines: approximation >> 4 > 0 };
-        let mut members = Vec::new();
+        let mut members = Vec::<Member>::new();
         for &[id, tables] in selectors.as_chunks().0.iter().take(4) {
             // Some encoders give every component the same identifier.
             let is_next = |&index: &usize| {
-                frame.components[index].id == id && members.iter().all(|&(taken, _)| taken != index)
+                frame.components[index].id == id && members.iter().all(|taken| taken.component != index)
             };
-            let index = (0..frame.components.len()).find(is_next).ok_or(Stop::Invalid)?;
-            frame.components[index].seen = true;
-            frame.components[index].finished |=
-                if approximation & 15 == 0 { between(band.first, band.last) } else { 0 };
-            members.push((index, usize::from(tables)));
-        }
-        let table = |slot: usize| self.tables[slot].as_ref().ok_or(Stop::Invalid);
-        let mut bits = Bits::new(data);
-        let restarts_at =
-            |unit: usize| unit > 0 && self.restart_interval > 0 && unit.is_multiple_of(self.restart_interval);
-
-        if band.first > 0 {
-            let &[(index, tables)] = &members[..] else { return Err(Stop::Invalid) };
-            let ac = table(4 + (tables & 3))?;
-            let mut empty_blocks = 0;
-            let blocks = frame.blocks(frame.components[index].sampling);
-            frame.components[index].nonzero.resize(blocks, 0);
-            for (unit, nonzero) in frame.components[index].nonzero.iter_mut().enumerate() {
-                if restarts_at(unit) {
-                    bits.restart()?;
-                    empty_blocks = 0;
-                }
-                progressive_block(&mut bits, ac, band, nonzero, &mut empty_blocks)?;
+            let component = (0..frame.components.len()).find(is_next).ok_or(Stop::Invalid)?;
+            frame.components[component].seen = true;
+            if approximation & 15 == 0 {
+                frame.components[component].finished |= between(band.first, band.last);
             }
-            return Ok(bits.used());
+            let tables = usize::from(tables);
+            members.push(Member { component, dc_table: tables >> 4 & 3, ac_table: tables & 3 });
         }
+        match members[..] {
+            [_, ..] if band.first == 0 => self.follow_units(frame, &members, band, Bits::new(data)),
+            [member] => self.follow_ac_band(frame, member, band, Bits::new(data)),
+            _ => Err(Stop::Invalid),
+        }
+    }
 
-        let sampling = |index: usize| frame.components[index].sampling;
-        let (units, layout) = match members[..] {
-            [] => return Err(Stop::Invalid),
-            [(index, tables)] => (frame.blocks(sampling(index)), vec![tables]),
+    /// A sequential scan, or a progressive scan of DC coefficients. Either can interleave its components.
+    fn follow_units(
+        &self,
+        frame: &Frame,
+        members: &[Member],
+        band: Band,
+        mut bits: Bits,
+    ) -> Result<usize, Stop> {
+        let sampling = |member: &Member| frame.components[member.component].sampling;
+        let (units, blocks_of_unit) = match members {
+            [member] => (frame.blocks(sampling(member)), vec![*member]),
             _ => {
-                let blocks =
-                    |&(index, tables): &(usize, usize)| vec![tables; sampling(index).0 * sampling(index).1];
-                (frame.blocks((1, 1)), members.iter().flat_map(blocks).collect())
+                let blocks = members.iter().flat_map(|member| vec![*member; sampling(member).blocks()]);
+                (frame.blocks(Sampling { across: 1, down: 1 }), blocks.collect())
             }
         };
         for unit in 0..units {
-            if restarts_at(unit) {
+            if self.restarts_at(unit) {
                 bits.restart()?;
             }
-            for &tables in &layout {
-                let size = if band.refines { 1 } else { bits.symbol(table(tables >> 4 & 3)?)? };
+            for block in &blocks_of_unit {
+                let size =
+                    if band.refines { 1 } else { bits.symbol(defined(&self.dc_tables[block.dc_table])?)? };
                 bits.take(size.min(16))?;
                 if !frame.progressive {
-                    sequential_block(&mut bits, table(4 + (tables & 3))?)?;
+                    sequential_block(&mut bits, defined(&self.ac_tables[block.ac_table])?)?;
                 }
             }
         }
         Ok(bits.used())
     }
+
+    /// A progressive scan of AC coefficients, which has one component.
+    fn follow_ac_band(
+        &self,
+        frame: &mut Frame,
+        member: Member,
+        band: Band,
+        mut bits: Bits,
+    ) -> Result<usize, Stop> {
+        let table = defined(&self.ac_tables[member.ac_table])?;
+        let blocks = frame.blocks(frame.components[member.component].sampling);
+        let component = &mut frame.components[member.component];
+        component.nonzero.resize(blocks, 0);
+        let mut empty_blocks = 0;
+        for (block, nonzero) in component.nonzero.iter_mut().enumerate() {
+            if self.restarts_at(block) {
+                bits.restart()?;
+                empty_blocks = 0;
+            }
+            progressive_block(&mut bits, table, band, nonzero, &mut empty_blocks)?;
+        }
+        Ok(bits.used())
+    }
+
+    fn restarts_at(&self, unit: usize) -> bool {
+        unit > 0 && self.restart_interval > 0 && unit.is_multiple_of(self.restart_interval)
+    }
+}
+
+fn defined<'a>(table: &'a Option<Table>) -> Result<&'a Table<'a>, Stop> {
+    table.as_ref().ok_or(Stop::Invalid)
 }
 
 /// A bit for each coefficient from `first` to `last`, which is at most 63.

@@ -9,12 +9,17 @@ use super::*;
 use crate::photo::bytes::{Reader, is_padding};
 use crate::photo::{Error, Format};
 
-/// The most bytes in a segment.
-pub const CAPACITY: usize = 65533;
 /// Encoders write about ten scans. Each can cost a pass over the whole picture for a few bytes.
 const MOST_SCANS: usize = 100;
 /// Faulty encoders leave up to about this many bytes between a scan and the next marker.
 const STRAY_BYTES: usize = 64;
+
+/// A kind of segment. Application segments share their markers, and are told apart by the bytes that they begin with.
+#[derive(Clone, Copy)]
+pub struct Kind {
+    pub marker: u8,
+    pub signature: &'static [u8],
+}
 
 pub struct Segment<'a> {
     pub marker: u8,
@@ -33,10 +38,21 @@ pub struct Segments<'a> {
     pub trailer: &'a [u8],
 }
 
+impl Kind {
+    pub fn bare(marker: u8) -> Self {
+        Self { marker, signature: b"" }
+    }
+
+    /// The most bytes that can follow the signature. A segment's length has 16 bits, and counts itself.
+    pub const fn capacity(self) -> usize {
+        u16::MAX as usize - 2 - self.signature.len()
+    }
+}
+
 impl<'a> Segment<'a> {
     /// What follows the signature, if this is that kind of segment.
-    pub fn payload(&self, (marker, signature): Application) -> Option<&'a [u8]> {
-        self.data.strip_prefix(signature).filter(|_| self.marker == marker)
+    pub fn payload(&self, kind: Kind) -> Option<&'a [u8]> {
+        self.data.strip_prefix(kind.signature).filter(|_| self.marker == kind.marker)
     }
 
     /// Whether this is a start of frame, which gives the size and the coding process.
@@ -83,10 +99,8 @@ impl<'a> Segments<'a> {
                 continue;
             } else if marker == END_OF_IMAGE {
                 let frame = frame.ok_or_else(|| damaged("it has no frame header"))?;
-                return frame
-                    .is_presentable()
-                    .then_some(Self { frame, list, trailer: reader.rest })
-                    .ok_or(TRUNCATED);
+                let trailer = reader.rest;
+                return frame.is_presentable().then_some(Self { frame, list, trailer }).ok_or(TRUNCATED);
             }
             let mut segment = Segment::read(marker, &mut reader, file).ok_or(TRUNCATED)?;
             match (marker, &mut frame) {
@@ -119,16 +133,24 @@ impl<'a> Segments<'a> {
         Ok(Self { frame: frame.ok_or(TRUNCATED)?, list, trailer })
     }
 
+    /// Every segment with this marker.
+    pub fn marked(&self, marker: u8) -> impl Iterator<Item = &Segment<'a>> {
+        self.list.iter().filter(move |segment| segment.marker == marker)
+    }
+
     /// The payloads of every segment of one kind.
-    pub fn payloads(&self, kind: Application) -> impl Iterator<Item = &'a [u8]> {
+    pub fn payloads(&self, kind: Kind) -> impl Iterator<Item = &'a [u8]> {
         self.list.iter().filter_map(move |segment| segment.payload(kind))
     }
 }
 
-/// Writes one segment, whose data is `start` and then `rest`.
-pub fn write_segment(out: &mut dyn Write, (marker, start): (u8, &[u8]), rest: &[u8]) -> io::Result<()> {
-    let length = (2 + start.len() + rest.len()) as u16;
-    out.write_all(&[&[0xFF, marker], &length.to_be_bytes(), start, rest].concat())
+pub fn write_segment(
+    out: &mut dyn Write,
+    Kind { marker, signature }: Kind,
+    payload: &[u8],
+) -> io::Result<()> {
+    let length = (2 + signature.len() + payload.len()) as u16;
+    out.write_all(&[&[0xFF, marker], &length.to_be_bytes(), signature, payload].concat())
 }
 
 /// Reads up to the next marker. Stuffed zeros, padding and restart markers belong to a scan.

@@ -14,8 +14,9 @@ pub fn quantisation(segments: &Segments) -> Option<Quantisation> {
         [luma, chroma, _] if !is_rgb(segments) => (luma, chroma),
         _ => return None,
     };
-    let is_full_size = luma.sampling.0 >= chroma.sampling.0 && luma.sampling.1 >= chroma.sampling.1;
-    let subsampling = luma.sampling.0 * luma.sampling.1 / (chroma.sampling.0 * chroma.sampling.1);
+    let is_full_size =
+        luma.sampling.across >= chroma.sampling.across && luma.sampling.down >= chroma.sampling.down;
+    let subsampling = luma.sampling.blocks() / chroma.sampling.blocks();
     is_full_size.then_some(Quantisation {
         luma: table(segments, luma.table)?,
         chroma: table(segments, chroma.table)?,
@@ -31,7 +32,7 @@ fn is_rgb(segments: &Segments) -> bool {
 /// A segment can hold several tables, each with steps of one byte or two.
 fn table(segments: &Segments, number: u8) -> Option<Table> {
     let mut found = None;
-    for segment in segments.list.iter().filter(|segment| segment.marker == QUANTISATION) {
+    for segment in segments.marked(QUANTISATION) {
         let mut reader = Reader::big_endian(segment.data);
         while let Some(heading) = reader.number(1) {
             let mut table = Table::default();

@@ -49,7 +49,7 @@ impl Trailer {
         for picture in &pictures {
             let parsed = Segments::parse(&bytes[picture.range.clone()]).ok();
             has_location |= parsed.as_ref().is_some_and(|parsed| metadata::read(parsed).has_location());
-            if gain_map.is_none() && parsed.is_some_and(|parsed| gain_map::is_one(&parsed)) {
+            if gain_map.is_none() && parsed.is_some_and(|parsed| gain_map::is_gain_map(&parsed)) {
                 gain_map = Some(picture.clone());
             } else if !picture.is_preview() {
                 others.push(Notice::ExtraPictures);

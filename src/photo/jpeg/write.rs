@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use jpeg_encoder::{Encoder, EncodingError, ImageBuffer, JpegColorType, SamplingFactor, rgb_to_ycbcr};
 
-use super::segments::{CAPACITY, write_segment};
+use super::segments::write_segment;
 use super::*;
 use crate::photo::bytes::Buffer;
 use crate::photo::contents::Picture;
@@ -19,23 +19,24 @@ const DEFAULT_QUALITY: u8 = 95;
 /// When EXIF overflows its segment, the fields with more bytes than this go first.
 const LARGE_FIELD: usize = 2048;
 /// Each part of a profile also has its number and their count, in a byte each.
-const PROFILE_PART: usize = CAPACITY - ICC_PROFILE.1.len() - 2;
+const PROFILE_PART: usize = ICC_PROFILE.capacity() - 2;
+/// The start of the image and the JFIF segment that the encoder writes.
+const ENCODER_HEADER_LENGTH: usize = 20;
 
 /// Drops metadata that is too large for its segments.
 pub fn fit(metadata: &mut Metadata) -> Option<Notice> {
-    let overflows = |bytes: &[u8], (_, signature): Application| signature.len() + bytes.len() > CAPACITY;
-    let large_exif = metadata.exif.as_ref().is_some_and(|exif| overflows(exif, EXIF));
+    let large_exif = metadata.exif.as_ref().is_some_and(|exif| exif.len() > EXIF.capacity());
     if large_exif {
         metadata.exif = metadata.directory().map(|mut root| {
             drop_large_fields(&mut root);
-            if overflows(&root.to_file(), EXIF) {
+            if root.to_file().len() > EXIF.capacity() {
                 root.children.clear();
                 root.fields.retain(|&tag, _| tag == tag::ORIENTATION);
             }
             root.to_file()
         });
     }
-    let large_xmp = metadata.xmp.take_if(|xmp| overflows(xmp, XMP));
+    let large_xmp = metadata.xmp.take_if(|xmp| xmp.len() > XMP.capacity());
     let large_profile = metadata.profile.take_if(|profile| profile.len() > 255 * PROFILE_PART);
     (large_exif || large_xmp.or(large_profile).is_some()).then_some(Notice::LargeMetadata)
 }
@@ -73,7 +74,7 @@ pub fn write(
 }
 
 fn write_pixels(picture: &Picture, quality: u8, out: &mut dyn Write) -> Result<(), Error> {
-    let mut encoder = Encoder::new(Headless { out, left: Headless::HEADER_LENGTH }, quality);
+    let mut encoder = Encoder::new(WithoutHeader { out, to_skip: ENCODER_HEADER_LENGTH }, quality);
     encoder.set_sampling_factor(SamplingFactor::R_4_4_4);
     encoder.encode_image(picture).map_err(|error| match error {
         EncodingError::IoError(error) => error.into(),
@@ -86,6 +87,7 @@ fn write_metadata(metadata: &Metadata, trailer: Option<&Trailer>, out: &mut dyn 
         metadata.density.unwrap_or(Density { x: 1.0, y: 1.0, absolute: false }).rounded(1.0, u16::MAX.into());
     let [[x1, x0], [y1, y0]] = [x, y].map(|dots| (dots as u16).to_be_bytes());
     let mark = if trailer.is_some_and(|trailer| trailer.has_apple_mark) { APPLE_MARK } else { b"" };
+    // Version 1.02, the density, and no thumbnail.
     write_segment(out, JFIF, &[&[1, 2, absolute.into(), x1, x0, y1, y0, 0, 0], mark].concat())?;
     for (kind, block) in [(EXIF, &metadata.exif), (XMP, &metadata.xmp)] {
         block.iter().try_for_each(|block| write_segment(out, kind, block))?;
@@ -94,7 +96,7 @@ fn write_metadata(metadata: &Metadata, trailer: Option<&Trailer>, out: &mut dyn 
         write_segment(out, GAIN_MAP, declaration)?;
     }
     for extra in &metadata.extras {
-        write_segment(out, (extra.name[0], &[]), &extra.data)?;
+        write_segment(out, Kind::bare(extra.name[0]), &extra.data)?;
     }
     let parts = metadata.profile.as_deref().unwrap_or_default().chunks(PROFILE_PART);
     let count = parts.len() as u8;
@@ -102,11 +104,12 @@ fn write_metadata(metadata: &Metadata, trailer: Option<&Trailer>, out: &mut dyn 
         write_segment(out, ICC_PROFILE, &[&[number, count], part].concat())?;
     }
     let resources: Vec<_> = metadata.resources.iter().flat_map(Resource::to_bytes).collect();
-    for part in resources.chunks(CAPACITY - PHOTOSHOP.1.len()) {
+    for part in resources.chunks(PHOTOSHOP.capacity()) {
         write_segment(out, PHOTOSHOP, part)?;
     }
-    let mut comments = metadata.comments.iter().flat_map(|comment| comment.chunks(CAPACITY));
-    comments.try_for_each(|comment| write_segment(out, (COMMENT, &[]), comment))
+    let kind = Kind::bare(COMMENT);
+    let mut comments = metadata.comments.iter().flat_map(|comment| comment.chunks(kind.capacity()));
+    comments.try_for_each(|comment| write_segment(out, kind, comment))
 }
 
 impl ImageBuffer for &Picture<'_> {
@@ -147,20 +150,15 @@ impl ImageBuffer for &Picture<'_> {
 }
 
 /// Passes on the encoder's output after its own header, since it cannot write all of our segments.
-struct Headless<'a> {
+struct WithoutHeader<'a> {
     out: &'a mut dyn Write,
-    left: usize,
+    to_skip: usize,
 }
 
-impl Headless<'_> {
-    /// The start of the image, and a JFIF segment.
-    const HEADER_LENGTH: usize = 20;
-}
-
-impl Write for Headless<'_> {
+impl Write for WithoutHeader<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let skipped = self.left.min(bytes.len());
-        self.left -= skipped;
+        let skipped = self.to_skip.min(bytes.len());
+        self.to_skip -= skipped;
         self.out.write_all(&bytes[skipped..]).and(Ok(bytes.len()))
     }
 

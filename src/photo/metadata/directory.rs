@@ -20,6 +20,9 @@ pub enum Kind {
 
 /// EXIF 3.0's type for text in UTF-8.
 const UTF_8: usize = 129;
+const BIG_TIFF_VERSION: u8 = 43;
+/// The interoperability directory lies within the EXIF directory, and nothing lies deeper.
+const MOST_NESTING: usize = 2;
 
 /// The size of one value of a type of field, or 0 if the type is unknown.
 fn size_of(kind: usize) -> usize {
@@ -79,7 +82,7 @@ impl<'a> Directory<'a> {
     /// The directories of the chains that start at these offsets, or else at the header's.
     pub fn chains(file: &'a [u8], starts: Option<Vec<usize>>) -> impl Iterator<Item = Self> {
         let big_endian = file.starts_with(b"MM");
-        let word = if file.get(2 + usize::from(big_endian)) == Some(&43) { 8 } else { 4 };
+        let word = if file.get(2 + usize::from(big_endian)) == Some(&BIG_TIFF_VERSION) { 8 } else { 4 };
         let mut parser = Parser { file, big_endian, word, budget: file.len().saturating_mul(2) };
         let in_header = parser.at(word).and_then(|mut header| header.number(word));
         let mut pending = starts.unwrap_or_else(|| Vec::from_iter(in_header));
@@ -133,10 +136,9 @@ impl<'a> Directory<'a> {
 
     /// TIFF has no type for UTF-8 and its readers skip such fields, but they take it in ASCII ones.
     pub fn declare_text_ascii(&mut self) {
-        self.fields
-            .values_mut()
-            .filter(|field| field.kind == UTF_8)
-            .for_each(|field| field.kind = Kind::Ascii as usize);
+        for field in self.fields.values_mut().filter(|field| field.kind == UTF_8) {
+            field.kind = Kind::Ascii as usize;
+        }
         self.children.values_mut().for_each(Self::declare_text_ascii);
     }
 
@@ -159,6 +161,7 @@ impl<'a> Directory<'a> {
     /// Offsets count from the start of `file`.
     pub fn append_to(&self, file: &mut Vec<u8>) {
         let plain = self.fields.iter().filter(|(_, field)| field.can_be_written());
+        // `collect` would sort them first, which adds a sort to the download.
         let mut tags = BTreeSet::new();
         tags.extend(plain.map(|(tag, _)| tag).chain(self.children.keys()));
         let start = file.len();
@@ -217,7 +220,7 @@ impl<'a> Parser<'a> {
             match self.field(position) {
                 Some((tag @ (tag::EXIF | tag::GPS | tag::INTEROPERABILITY), field)) => {
                     let offset = Reader::new(&field.bytes, self.big_endian).number(field.bytes.len());
-                    let offset = offset.filter(|&offset| offset > 0 && depth < 2);
+                    let offset = offset.filter(|&offset| offset > 0 && depth < MOST_NESTING);
                     if let Some((child, _)) = offset.and_then(|offset| self.directory(offset, depth + 1)) {
                         directory.children.insert(tag, child);
                     }

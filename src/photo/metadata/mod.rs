@@ -100,15 +100,12 @@ impl Density {
     /// From dots per unit. `inches` is the length of the unit, if there is one.
     pub fn new(x: f64, y: f64, inches: Option<f64>) -> Option<Self> {
         let (x, y) = (x / inches.unwrap_or(1.0), y / inches.unwrap_or(1.0));
-        (x.is_normal() && y.is_normal() && (inches.is_some() || x != y)).then_some(Self {
-            x,
-            y,
-            absolute: inches.is_some(),
-        })
+        let absolute = inches.is_some();
+        (x.is_normal() && y.is_normal() && (absolute || x != y)).then_some(Self { x, y, absolute })
     }
 
-    /// As whole dots, up to `most`, per unit of so many `inches`. If such numbers cannot come close, they give
-    /// only the shape of a pixel.
+    /// As whole numbers of dots, up to `most`, per unit of length `inches`. If whole numbers cannot come close, the
+    /// result gives only the shape of a pixel.
     pub fn rounded(self, inches: f64, most: f64) -> Self {
         const TOLERANCE: f64 = 0.02;
         const LONGER_SIDE: f64 = 10_000.0;
@@ -123,6 +120,7 @@ impl Density {
     /// From the tags of a TIFF or of EXIF.
     pub fn in_directory(directory: &Directory) -> Option<Self> {
         let ratio = |tag| Some(directory.number(tag)? as f64 / directory.numbers(tag).nth(1)? as f64);
+        // Unit 1 is none, 2 is the inch and 3 the centimetre.
         let unit = directory.number(tag::RESOLUTION_UNIT).unwrap_or(2);
         let inches = *[None, None, Some(1.0), Some(1.0 / 2.54)].get(unit)?;
         Self::new(ratio(tag::X_RESOLUTION)?, ratio(tag::Y_RESOLUTION)?, inches)
@@ -139,6 +137,10 @@ impl Density {
 impl Metadata {
     pub fn set_exif(&mut self, bytes: &[u8]) {
         self.exif = Some(bytes.strip_prefix(EXIF_HEADER).unwrap_or(bytes).to_vec());
+    }
+
+    pub fn add_extra(&mut self, name: &[u8], data: &[u8], content: Content) {
+        self.extras.push(Extra { name: name.to_vec(), data: data.to_vec(), content });
     }
 
     pub fn directory(&self) -> Option<Directory<'_>> {

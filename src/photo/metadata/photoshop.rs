@@ -10,8 +10,9 @@ pub const THUMBNAILS: [usize; 2] = [0x0409, 0x040C];
 pub const ICC_PROFILE: usize = 0x040F;
 pub const PATHS: RangeInclusive<usize> = 0x07D0..=0x0BB6;
 pub const CLIPPING_PATH: usize = 0x0BB7;
+/// The first byte of each field of IPTC.
+pub const DATASET_MARKER: u8 = 0x1C;
 
-/// One resource.
 #[derive(Clone)]
 pub struct Resource {
     /// `None` for another program's resource, whose number means something else.
@@ -62,7 +63,7 @@ pub fn datasets(iptc: &[u8]) -> impl Iterator<Item = Dataset<'_>> {
     let mut reader = Reader::big_endian(iptc);
     std::iter::from_fn(move || {
         let start = reader.rest;
-        let &[0x1C, record, number] = reader.take(3)? else { return None };
+        let &[DATASET_MARKER, record, number] = reader.take(3)? else { return None };
         let length = match reader.number(2)? {
             short @ ..0x8000 => short,
             extended => reader.number(extended - 0x8000)?,

@@ -12,7 +12,7 @@ impl Metadata {
         promised.then_some(Notice::GainMap)
     }
 
-    /// Makes the pointers fit a trailer that is now only a gain map of so many bytes, or nothing.
+    /// Makes the pointers fit a trailer that is now only a gain map of this length, or nothing.
     pub fn point_to_gain_map(&mut self, gain_map: Option<usize>) {
         self.edit_xmp(&mut |packet, index, node| {
             let is_clip = ["MotionPhoto", "MicroVideo"].iter().any(|start| node.local.starts_with(start));

@@ -20,11 +20,8 @@ impl Metadata {
         });
         let mut lost = before != (self.extras.len(), self.resources.len());
 
-        if self
-            .exif
-            .as_deref()
-            .is_some_and(|exif| Directory::chain(exif).nth(1).is_some() || holds_picture(exif))
-        {
+        let has_thumbnail = |exif| Directory::chain(exif).nth(1).is_some();
+        if self.exif.as_deref().is_some_and(|exif| has_thumbnail(exif) || holds_picture(exif)) {
             // Writing EXIF afresh leaves out the thumbnail's directory, and any bytes that no tag points to.
             self.exif = self.directory().map(|mut root| {
                 drop_pictures(&mut root);

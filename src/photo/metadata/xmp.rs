@@ -63,6 +63,7 @@ impl<'a> Packet<'a> {
         let mut nodes = Vec::<Node>::new();
         let mut open = None::<usize>;
         let part = |span: StrSpan| &text[span.range()];
+        let is_blank = |letter: char| letter.is_ascii_whitespace() || letter == '\u{FEFF}';
         for token in Tokenizer::from_fragment(&fragment, 0..fragment.len()) {
             let node = |role, span: StrSpan, value: StrSpan| Node {
                 role,
@@ -76,12 +77,8 @@ impl<'a> Packet<'a> {
             };
             match token.ok()? {
                 Token::ElementStart { prefix, local, span } => {
-                    nodes.push(Node {
-                        prefix: part(prefix),
-                        local: part(local),
-                        value: "",
-                        ..node(Role::Property, span, span)
-                    });
+                    let element = node(Role::Property, span, span);
+                    nodes.push(Node { prefix: part(prefix), local: part(local), value: "", ..element });
                     open = Some(nodes.len() - 1);
                 }
                 Token::Attribute { prefix, local, value, span } => {
@@ -94,31 +91,27 @@ impl<'a> Packet<'a> {
                 Token::ElementEnd { end: ElementEnd::Open, .. } => {}
                 Token::ElementEnd { end, span } => {
                     let element = &mut nodes[open?];
-                    if matches!(end, ElementEnd::Close(prefix, local) if (part(prefix), part(local)) != (element.prefix, element.local))
+                    if let ElementEnd::Close(prefix, local) = end
+                        && !element.is(part(prefix), part(local))
                     {
                         return None;
                     }
-                    (element.whole.end, open) = (span.end(), element.parent);
+                    element.whole.end = span.end();
+                    open = element.parent;
                 }
-                Token::Text { text }
-                    if text
-                        .trim_matches(|letter: char| letter.is_ascii_whitespace() || letter == '\u{FEFF}')
-                        .is_empty() => {}
+                Token::Text { text } if text.chars().all(is_blank) => {}
                 Token::Text { text: span @ value } | Token::Cdata { text: value, span } => {
                     match open.filter(|&element| nodes[element].value.is_empty()) {
                         Some(element) => {
-                            (nodes[element].value, nodes[element].value_start) = (part(value), value.start())
+                            nodes[element].value = part(value);
+                            nodes[element].value_start = value.start();
                         }
                         None => nodes.push(node(Role::Remark, span, value)),
                     }
                 }
                 Token::ProcessingInstruction { target, span, .. } => {
-                    let role = if matches!(target.as_str(), "xpacket" | "xmp") {
-                        Role::Wrapper
-                    } else {
-                        Role::Remark
-                    };
-                    nodes.push(node(role, span, span));
+                    let is_wrapper = matches!(target.as_str(), "xpacket" | "xmp");
+                    nodes.push(node(if is_wrapper { Role::Wrapper } else { Role::Remark }, span, span));
                 }
                 Token::Comment { text, span } => nodes.push(node(Role::Remark, span, text)),
                 _ => return None,

@@ -9,16 +9,16 @@ use super::colour::implied_profile;
 use super::text::{Inflater, Note, RAW_PROFILE, XMP_KEYWORD, parse_raw_profile};
 use crate::photo::bytes::Reader;
 use crate::photo::contents::Decoded;
-use crate::photo::metadata::photoshop::Resource;
-use crate::photo::metadata::{
-    Content, Density, ExifPlace, Extra, Metadata, classify_note, mentions_location,
-};
+use crate::photo::metadata::photoshop::{DATASET_MARKER, Resource};
+use crate::photo::metadata::{Content, Density, ExifPlace, Metadata, classify_note, mentions_location};
 use crate::photo::orientation::Orientation;
 use crate::photo::plane::{Depth, Plane, check_size};
 use crate::photo::{Error, Format, Notice};
 
 /// A chunk's type and data.
 type Chunk<'a> = (&'a [u8], &'a [u8]);
+
+const OPAQUE: Content = Content::Opaque { has_location: false };
 
 pub fn read(file: &[u8]) -> Result<Decoded, Error> {
     let mut decoder = Decoder::new_with_limits(Cursor::new(file), Limits { bytes: usize::MAX });
@@ -61,7 +61,6 @@ fn metadata(file: &[u8], info: &Info) -> (Metadata, Vec<Notice>) {
     let mut place = ExifPlace::BeforePixels;
     let mut exif = None;
     while let Some((name, data)) = next_chunk(&mut reader) {
-        let mut content = None;
         match name {
             b"IEND" => {
                 notices.extend(Notice::for_trailer(reader.rest));
@@ -75,30 +74,26 @@ fn metadata(file: &[u8], info: &Info) -> (Metadata, Vec<Notice>) {
             b"eXIf" => exif = exif.or(Some((data, place))),
             b"pHYs" => metadata.density = density(data),
             b"bKGD" => metadata.background = background(data, info),
-            b"tEXt" | b"zTXt" | b"iTXt" => match inflater.text(name, data) {
-                Some(note) => content = take_text(note, &mut metadata),
-                None => content = Some(Content::Opaque { has_location: false }),
-            },
+            b"tEXt" | b"zTXt" | b"iTXt" => {
+                let content =
+                    inflater.text(name, data).map_or(Some(OPAQUE), |note| take_text(note, &mut metadata));
+                content.into_iter().for_each(|content| metadata.add_extra(name, data, content));
+            }
             b"gAMA" | b"cHRM" | b"sRGB" | b"cICP" | b"mDCV" | b"cLLI" | b"tIME" | b"oFFs" => {
-                content = Some(Content::Rendering);
+                metadata.add_extra(name, data, Content::Rendering);
             }
             // A suggested palette has a name, which can be any text.
-            b"sPLT" => content = Some(Content::Opaque { has_location: false }),
+            b"sPLT" => metadata.add_extra(name, data, OPAQUE),
             // These describe how the old pixels were stored.
             b"IHDR" | b"PLTE" | b"tRNS" | b"sBIT" | b"hIST" | b"acTL" | b"fcTL" | b"iDOT" => {}
             b"gmAP" | b"gdAT" => notices.push(Notice::GainMap),
             b"caBX" => notices.push(Notice::Credentials),
             // The case of its letters marks a chunk as ancillary, and as safe to copy when the pixels change.
             [b'a'..=b'z', b'a'..=b'z' | b'A'..=b'Z', b'A'..=b'Z', b'a'..=b'z'] => {
-                content = Some(Content::Opaque { has_location: false });
+                metadata.add_extra(name, data, OPAQUE)
             }
             _ => notices.push(Notice::PrivateData),
         }
-        metadata.extras.extend(content.map(|content| Extra {
-            name: name.to_vec(),
-            data: data.to_vec(),
-            content,
-        }));
     }
     // Without a chunk of its own, any EXIF came from a text chunk.
     exif.iter().for_each(|(data, _)| metadata.set_exif(data));
@@ -128,7 +123,7 @@ fn take_text(Note { keyword, translation, text }: Note, metadata: &mut Metadata)
         Some((b"xmp", xmp)) => metadata.xmp = metadata.xmp.take().or(Some(xmp)),
         Some((b"iptc" | b"8bim", bytes)) => {
             let mut resources = Resource::parse_all(&bytes);
-            if bytes.starts_with(&[0x1C]) {
+            if bytes.starts_with(&[DATASET_MARKER]) {
                 resources.push(Resource::iptc(bytes));
             }
             // ImageMagick writes the same IPTC under both names.

@@ -76,14 +76,14 @@ impl View {
 impl Photo {
     /// The pixels of `view` as RGBA bytes, with straight alpha. Outside the photo they are transparent.
     pub fn render(&mut self, view: View, layer: Layer) -> Result<Vec<u8>, Error> {
-        let sound = (view.x + view.y).is_finite() && (1e-9..1e9).contains(&view.scale);
-        if !sound || check_size(view.width, view.height).is_err() {
+        let is_valid = (view.x + view.y).is_finite() && (1e-9..1e9).contains(&view.scale);
+        if !is_valid || check_size(view.width, view.height).is_err() {
             return Err(Error::Invalid(
                 "A view needs a finite position, a positive scale and a sensible size.",
             ));
         }
         let level = view.level();
-        self.deepen(level)?;
+        self.make_levels(level)?;
         let orientation = self.orientation;
         let (width, height) = self.display_size();
         let (columns, rows) = orientation.swap(
@@ -157,12 +157,12 @@ impl Photo {
         self.stretch.is_some()
     }
 
-    fn deepen(&mut self, level: usize) -> Result<(), Error> {
+    fn make_levels(&mut self, level: usize) -> Result<(), Error> {
         if let Some(alpha) = &mut self.alpha {
-            alpha.deepen(level, None)?;
+            alpha.make_levels(level, None)?;
         }
         let mut colours = std::iter::once(&mut self.source).chain(&mut self.result);
-        colours.try_for_each(|pyramid| pyramid.deepen(level, self.alpha.as_ref()))
+        colours.try_for_each(|pyramid| pyramid.make_levels(level, self.alpha.as_ref()))
     }
 }
 

@@ -44,15 +44,11 @@ impl Pyramid {
     }
 
     /// Makes the levels down to `level`, which `alpha` must already have.
-    pub fn deepen(&mut self, level: usize, alpha: Option<&Self>) -> Result<(), Error> {
+    pub fn make_levels(&mut self, level: usize, alpha: Option<&Self>) -> Result<(), Error> {
         for level in self.levels.len()..=level {
             let Plane { width, height, channels, depth, .. } = self.levels[level - 1];
-            self.levels.push(Plane::new(
-                width.div_ceil(REDUCTION),
-                height.div_ceil(REDUCTION),
-                channels,
-                depth,
-            )?);
+            let [width, height] = [width, height].map(|side| side.div_ceil(REDUCTION));
+            self.levels.push(Plane::new(width, height, channels, depth)?);
             self.reduce(level, self.levels[level].bounds(), alpha);
         }
         Ok(())

@@ -79,22 +79,26 @@ impl<'a> Compression<'a> {
             Method::Group4 => group_4(&piece, width, row_length, rows),
             Method::Jpeg { tables, is_ycbcr } => {
                 let tables = tables.strip_suffix(&[0xFF, 0xD9]).unwrap_or(tables);
-                let plane =
-                    jpeg::decode_strip(&[tables, &piece].concat(), *is_ycbcr).map_err(
-                        |error| match error {
-                            Error::Truncated(_) => TRUNCATED,
-                            Error::Damaged(_, complaint) => Error::Damaged(Format::Tiff, complaint),
-                            other => other,
-                        },
-                    )?;
-                let fits = plane.width == width && width * plane.channels == row_length;
-                let samples = plane.data.get(..rows.len()).filter(|_| fits);
-                rows.copy_from_slice(
-                    samples.ok_or_else(|| Error::damaged(Format::Tiff, "a JPEG in it has the wrong size"))?,
-                );
+                let plane = jpeg::decode_strip(&[tables, &piece].concat(), *is_ycbcr).map_err(blame_tiff)?;
+                if plane.width != width
+                    || width * plane.channels != row_length
+                    || plane.data.len() < rows.len()
+                {
+                    return Err(Error::damaged(Format::Tiff, "a JPEG in it has the wrong size"));
+                }
+                rows.copy_from_slice(&plane.data[..rows.len()]);
                 Ok(())
             }
         }
+    }
+}
+
+/// The user knows of a TIFF, and not of the JPEG inside it.
+fn blame_tiff(error: Error) -> Error {
+    match error {
+        Error::Truncated(_) => TRUNCATED,
+        Error::Damaged(_, complaint) => Error::Damaged(Format::Tiff, complaint),
+        other => other,
     }
 }
 

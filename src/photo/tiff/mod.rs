@@ -23,6 +23,12 @@ const MOSAIC: usize = 32803;
 const PREMULTIPLIED_ALPHA: usize = 1;
 const STRAIGHT_ALPHA: usize = 2;
 
+/// Values of the sample format.
+const UNSIGNED: usize = 1;
+const SIGNED: usize = 2;
+const FLOAT: usize = 3;
+const UNDEFINED: usize = 4;
+
 /// Values of the compression.
 const NO_COMPRESSION: usize = 1;
 const GROUP_4_COMPRESSION: usize = 4;

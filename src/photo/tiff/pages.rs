@@ -52,10 +52,8 @@ fn stacked_pictures(page: &Directory) -> usize {
         let values = sides.into_iter().try_fold(1, usize::checked_mul)?;
         let layout =
             [tag::WIDTH, tag::HEIGHT, tag::SAMPLES_PER_PIXEL].map(|tag| page.number(tag).unwrap_or(1));
-        layout
-            .into_iter()
-            .try_fold(values, usize::checked_div)
-            .filter(|_| rest.contains("\"truncated\": true"))
+        let has_one_directory = rest.contains("\"truncated\": true");
+        layout.into_iter().try_fold(values, usize::checked_div).filter(|_| has_one_directory)
     };
     let metamorph = page.numbers(tag::METAMORPH_PLANES).count() / 2;
     imagej().or_else(tifffile).or(page.number(tag::DEPTH)).unwrap_or(metamorph)

@@ -28,15 +28,15 @@ pub fn read(file: &[u8]) -> Result<Decoded, Error> {
     if page.is_cut {
         return Err(Error::Truncated(Format::Tiff));
     }
-    let meaning = page.number(tag::PHOTOMETRIC).unwrap_or(BLACK_IS_ZERO);
+    let photometric = page.number(tag::PHOTOMETRIC).unwrap_or(BLACK_IS_ZERO);
     // Outside JPEG compression, YCbCr is subsampled in blocks and can have any range.
-    if meaning == YCBCR && page.number(tag::COMPRESSION) != Some(JPEG_COMPRESSION) {
+    if photometric == YCBCR && page.number(tag::COMPRESSION) != Some(JPEG_COMPRESSION) {
         return Err(Error::Unsupported("a TIFF of uncompressed YCbCr".into()));
     }
-    let channels = Channels::of(&page, meaning)?;
+    let channels = Channels::of(&page, photometric)?;
     notices.extend((channels.samples > channels.kept()).then_some(Notice::ExtraChannels));
     let sample_type = sample_type(&page)?;
-    if sample_type.is_some() && !matches!(meaning, WHITE_IS_ZERO | BLACK_IS_ZERO | RGB) {
+    if sample_type.is_some() && !matches!(photometric, WHITE_IS_ZERO | BLACK_IS_ZERO | RGB) {
         return Err(Error::Unsupported(
             "a signed or floating-point TIFF that is neither grey nor RGB".into(),
         ));
@@ -52,7 +52,7 @@ pub fn read(file: &[u8]) -> Result<Decoded, Error> {
             channels: channels.colours,
             has_alpha: channels.alpha.is_some(),
             is_premultiplied: channels.is_premultiplied,
-            white_is_zero: meaning == WHITE_IS_ZERO,
+            white_is_zero: photometric == WHITE_IS_ZERO,
             no_data: no_data(),
         };
         let (measurements, colour, alpha) = Measurements::new(stored, layout)?;
@@ -64,19 +64,12 @@ pub fn read(file: &[u8]) -> Result<Decoded, Error> {
         });
     }
 
-    let is_within_limits = tags::stated_limits(&page, stored.channels).is_none_or(|limits| {
-        let size = stored.depth as usize;
-        let levels =
-            stored.data.chunks_exact(size).filter_map(|sample| Reader::big_endian(sample).number(size));
-        levels
-            .zip(limits.iter().cycle())
-            .all(|(level, &[least, greatest])| (least..=greatest).contains(&level))
-    });
+    let is_within_limits = is_within_stated_limits(&stored, &page);
     let alpha = channels.alpha.map(|_| stored.split_alpha()).transpose()?;
     let mut colour = stored;
-    if meaning == WHITE_IS_ZERO {
+    if photometric == WHITE_IS_ZERO {
         colour.invert();
-    } else if meaning == PALETTE {
+    } else if photometric == PALETTE {
         colour = look_up(&colour, &page, alpha.as_ref().map_or(Depth::Eight, |alpha| alpha.depth))?;
         // An RGB profile would be invalid on grey pixels.
         if colour.is_neutral() && page.bytes(tag::ICC_PROFILE).is_none() {
@@ -87,7 +80,7 @@ pub fn read(file: &[u8]) -> Result<Decoded, Error> {
     let outcome = Outcome {
         // CMYK will become RGB.
         samples: colour.channels.min(3) + usize::from(alpha.is_some()),
-        keeps_values: matches!(meaning, BLACK_IS_ZERO | RGB)
+        keeps_values: matches!(photometric, BLACK_IS_ZERO | RGB)
             && matches!(page.number(tag::BITS_PER_SAMPLE), Some(8 | 16))
             && !channels.is_premultiplied
             && is_within_limits,
@@ -96,10 +89,17 @@ pub fn read(file: &[u8]) -> Result<Decoded, Error> {
     Ok(Decoded::new(colour, alpha, metadata, notices))
 }
 
+fn is_within_stated_limits(stored: &Plane, page: &Directory) -> bool {
+    let Some(limits) = tags::stated_limits(page, stored.channels) else { return true };
+    let size = stored.depth as usize;
+    let levels = stored.data.chunks_exact(size).filter_map(|sample| Reader::big_endian(sample).number(size));
+    levels.zip(limits.iter().cycle()).all(|(level, &[least, greatest])| (least..=greatest).contains(&level))
+}
+
 impl Channels {
     /// Refuses a page whose extra samples are pictures in their own right.
-    fn of(page: &Directory, meaning: usize) -> Result<Self, Error> {
-        let colours = match meaning {
+    fn of(page: &Directory, photometric: usize) -> Result<Self, Error> {
+        let colours = match photometric {
             WHITE_IS_ZERO | BLACK_IS_ZERO | PALETTE => 1,
             RGB | YCBCR => 3,
             CMYK => 4,

@@ -1,4 +1,4 @@
-//! Gathering a TIFF's samples from its strips or tiles, without regard to what they mean.
+//! Gathering a TIFF's samples from its strips or tiles, without regard to what they mean. A "piece" is either.
 
 use super::compression::Compression;
 use super::*;
@@ -16,25 +16,24 @@ const MOST_OVERHANG: usize = 1 << 25;
 /// How the samples of one row of a strip or tile are stored.
 struct Packing {
     bits: usize,
-    /// The samples of one pixel that lie together.
-    together: usize,
+    /// How many of a pixel's samples lie side by side: all, or one if each has its own plane.
+    interleaved: usize,
     big_endian: bool,
     predictor: usize,
 }
 
 /// The type of a page's samples, unless they are unsigned integers of up to 16 bits.
 pub fn sample_type(page: &Directory) -> Result<Option<SampleType>, Error> {
-    const UNDEFINED: usize = 4;
     let bits = page.number(tag::BITS_PER_SAMPLE).unwrap_or(1);
-    let format = match (page.number(tag::SAMPLE_FORMAT).unwrap_or(1), bits) {
-        (1 | UNDEFINED, 1..=16) => return Ok(None),
-        (1 | UNDEFINED, 32) => SampleFormat::Unsigned,
-        (2, 8 | 16 | 32) => SampleFormat::Signed,
-        (3, 16 | 32 | 64) => SampleFormat::Float,
+    let format = match (page.number(tag::SAMPLE_FORMAT).unwrap_or(UNSIGNED), bits) {
+        (UNSIGNED | UNDEFINED, 1..=16) => return Ok(None),
+        (UNSIGNED | UNDEFINED, 32) => SampleFormat::Unsigned,
+        (SIGNED, 8 | 16 | 32) => SampleFormat::Signed,
+        (FLOAT, 16 | 32 | 64) => SampleFormat::Float,
         (format, _) => {
             let name = match format {
-                1 | 2 | UNDEFINED => "integer",
-                3 => "floating-point",
+                UNSIGNED | SIGNED | UNDEFINED => "integer",
+                FLOAT => "floating-point",
                 _ => "complex",
             };
             return Err(Error::Unsupported(format!("a TIFF with {name} samples of {bits} bits")));
@@ -64,7 +63,7 @@ pub fn read_samples(file: &[u8], page: &Directory, sample_type: Option<SampleTyp
     } else if planes > 1 && number(tag::PHOTOMETRIC, 0) == YCBCR {
         return unsupported("YCbCr in separate planes");
     }
-    let packing = Packing { bits, together: samples / planes, big_endian: page.big_endian, predictor };
+    let packing = Packing { bits, interleaved: samples / planes, big_endian: page.big_endian, predictor };
 
     let size = page.number(tag::WIDTH).zip(page.number(tag::HEIGHT));
     let (width, height) = size.ok_or_else(|| damaged("it states no size"))?;
@@ -85,7 +84,7 @@ pub fn read_samples(file: &[u8], page: &Directory, sample_type: Option<SampleTyp
         Some(SampleType { size, .. }) => Plane::new(width, height, samples * size, Depth::Eight)?,
         None => Plane::new(width, height, samples, if bits > 8 { Depth::Sixteen } else { Depth::Eight })?,
     };
-    let row_length = usize::try_from((piece_width as u64 * (packing.together * bits) as u64).div_ceil(8))
+    let row_length = usize::try_from((piece_width as u64 * (packing.interleaved * bits) as u64).div_ceil(8))
         .map_err(|_| Error::Memory)?;
     // One strip can be the whole picture, and most need no more than to be expanded where they belong.
     let is_in_place = bits.is_multiple_of(8) && planes == 1 && piece_width == width;
@@ -135,7 +134,7 @@ impl Packing {
     /// Sets `values` to the samples of the first `columns` pixels of a row, which it may overwrite.
     fn unpack(&self, row: &mut [u8], columns: usize, values: &mut Vec<u64>) {
         let bits = self.bits;
-        let count = columns * self.together;
+        let count = columns * self.interleaved;
         let most = u64::MAX >> (64 - bits);
         let push = |value: u64, &byte: &u8| value << 8 | u64::from(byte);
         values.clear();
@@ -143,8 +142,8 @@ impl Packing {
             // The row has every sample's highest byte, then every sample's next byte, and so on, and each byte is
             // stored less that of the pixel before (Adobe's technical note 3).
             _ if self.predictor == FLOAT_PREDICTOR => {
-                (self.together..row.len())
-                    .for_each(|at| row[at] = row[at].wrapping_add(row[at - self.together]));
+                (self.interleaved..row.len())
+                    .for_each(|at| row[at] = row[at].wrapping_add(row[at - self.interleaved]));
                 let samples = row.len() / (bits / 8);
                 values.extend((0..count).map(|index| row[index..].iter().step_by(samples).fold(0, push)));
             }
@@ -164,8 +163,8 @@ impl Packing {
             })),
         }
         if self.predictor == HORIZONTAL_PREDICTOR {
-            for index in self.together..count {
-                values[index] = values[index].wrapping_add(values[index - self.together]) & most;
+            for index in self.interleaved..count {
+                values[index] = values[index].wrapping_add(values[index - self.interleaved]) & most;
             }
         }
         if !bits.is_multiple_of(8) {

@@ -80,13 +80,9 @@ pub fn metadata(file: &[u8], mut page: Directory, outcome: Outcome, notices: &mu
 pub fn stated_limits(page: &Directory, samples: usize) -> Option<Vec<[usize; 2]>> {
     page.number(tag::LEAST_VALUE).or(page.number(tag::GREATEST_VALUE))?;
     let limit = |tag, sample| page.numbers(tag).take(sample + 1).last();
-    let limits = |sample| {
-        [
-            limit(tag::LEAST_VALUE, sample).unwrap_or(0),
-            limit(tag::GREATEST_VALUE, sample).unwrap_or(usize::MAX),
-        ]
-    };
-    Some((0..samples).map(limits).collect())
+    let least = |sample| limit(tag::LEAST_VALUE, sample).unwrap_or(0);
+    let greatest = |sample| limit(tag::GREATEST_VALUE, sample).unwrap_or(usize::MAX);
+    Some((0..samples).map(|sample| [least(sample), greatest(sample)]).collect())
 }
 
 /// Drops the private tags that point to blocks elsewhere in the file, and says whether there were any. Such a block
@@ -94,28 +90,16 @@ pub fn stated_limits(page: &Directory, samples: usize) -> Option<Vec<[usize; 2]>
 fn drop_pointers(file: &[u8], page: &mut Directory) -> bool {
     // The end of each part of the file that is accounted for, by its start.
     let mut parts = BTreeMap::from([(0, 8), (page.position, page.link.end)]);
-    parts.extend(
-        page.fields
-            .values()
-            .map(|field| (field.position, field.position + field.bytes.len()))
-            .filter(|(start, _)| !(page.position..page.link.end).contains(start)),
-    );
-    for (offsets, lengths) in
-        [(tag::STRIP_OFFSETS, tag::STRIP_LENGTHS), (tag::TILE_OFFSETS, tag::TILE_LENGTHS)]
-    {
-        parts.extend(
-            page.numbers(offsets)
-                .zip(page.numbers(lengths))
-                .map(|(start, length)| (start, start.saturating_add(length))),
-        );
-    }
+    let values = page.fields.values().map(|field| (field.position, field.position + field.bytes.len()));
+    parts.extend(values.filter(|(start, _)| !(page.position..page.link.end).contains(start)));
+    let strips = page.numbers(tag::STRIP_OFFSETS).zip(page.numbers(tag::STRIP_LENGTHS));
+    let tiles = page.numbers(tag::TILE_OFFSETS).zip(page.numbers(tag::TILE_LENGTHS));
+    parts.extend(strips.chain(tiles).map(|(start, length)| (start, start.saturating_add(length))));
     let is_block = |offset: usize| {
         let is_free = parts.range(..=offset).next_back().is_some_and(|(_, &end)| end <= offset);
         let end = parts.range(offset..).next().map_or(file.len(), |(&start, _)| start);
-        is_free
-            && file
-                .get(offset..end.min(offset.saturating_add(PADDING_CHECKED)))
-                .is_some_and(|block| !is_padding(block))
+        let checked = file.get(offset..end.min(offset.saturating_add(PADDING_CHECKED)));
+        is_free && checked.is_some_and(|block| !is_padding(block))
     };
     let private = page.fields.range(FIRST_PRIVATE_TAG..).filter(|&(&tag, _)| !tag::is_layout(tag));
     let pointers = private.filter(|&(tag, field)| {
@@ -129,7 +113,7 @@ fn drop_pointers(file: &[u8], page: &mut Directory) -> bool {
     !pointers.is_empty()
 }
 
-/// Corrects the descriptions that tifffile and OME write, for pixels of so many interleaved samples.
+/// Corrects the descriptions that tifffile and OME write, for pixels of `samples` interleaved samples.
 fn describe_as_interleaved(page: &mut Directory, samples: usize) -> Option<()> {
     const AXES: &str = "\"axes\": \"";
     let description = str::from_utf8(page.bytes(tag::DESCRIPTION)?).ok()?;

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use patchprior::photo::Photo;
 use patchprior::{Image, Rect};
 
-/// More than the middle of a box, with this side, would measure no better.
+/// Of a larger box only a central square of this side is read, since more would measure no better.
 const LARGEST_SIDE: usize = 512;
 
 #[derive(Clone, Copy)]

@@ -20,8 +20,9 @@ use area::Measure;
 pub use plan::named_format;
 use plan::{Job, Plan};
 
-/// Bytes to have in hand for the tiles of a large photo. Running out there would end the whole batch.
-const WORKING_MEMORY: usize = 128 << 20;
+/// The memory that must be free for a photo's tiles, in bytes. Running out among them would end the whole batch.
+const WORKING_BYTES_PER_PIXEL: usize = 256;
+const MOST_WORKING_BYTES: usize = 128 << 20;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -140,9 +141,8 @@ fn denoise_file(job: &Job, denoiser: &Denoiser, arguments: &Arguments, label: &s
         fs::create_dir_all(folder).with_context(|| format!("Cannot make the folder {}", folder.display()))?;
     }
     output::check(&job.output, arguments.overwrite)?;
-    photo
-        .check_room((photo.bounds().width * photo.bounds().height).saturating_mul(256).min(WORKING_MEMORY))?;
     let Info { width, height, orientation, .. } = photo.info();
+    photo.check_room((width * height).saturating_mul(WORKING_BYTES_PER_PIXEL).min(MOST_WORKING_BYTES))?;
     let strokes: Vec<_> =
         arguments.repairs.iter().map(|stroke| stroke.to_stored(width, height, orientation)).collect();
     let mask = Mask::from_strokes(width, height, &strokes)?;
@@ -150,12 +150,8 @@ fn denoise_file(job: &Job, denoiser: &Denoiser, arguments: &Arguments, label: &s
 
     bar.set_message("saving");
     let &Arguments { remove_location, jpeg_quality, .. } = arguments;
-    let options = SaveOptions {
-        format: Some(job.format),
-        remove_location,
-        repaired: !strokes.is_empty(),
-        jpeg_quality,
-    };
+    let repaired = !strokes.is_empty();
+    let options = SaveOptions { format: Some(job.format), remove_location, repaired, jpeg_quality };
     let mut file = Buffer::default();
     photo.encode(options, &mut file)?;
     output::write(&job.output, &file.0, arguments.overwrite)?;
@@ -164,11 +160,9 @@ fn denoise_file(job: &Job, denoiser: &Denoiser, arguments: &Arguments, label: &s
     let mut report = format!("{} (noise {:.1}{slight})", job.output.display(), noise.level());
     let notices = photo.info().notices.into_iter().chain(photo.losses(options));
     report.extend(notices.map(|notice| format!("\n  {notice}")));
-    report.extend(
-        noise
-            .has_even_grain()
-            .then_some("\n  It has an even grain that may be texture. To remove it, add --measure whole."),
-    );
+    if noise.has_even_grain() {
+        report += "\n  It has an even grain that may be texture. To remove it, add --measure whole.";
+    }
     report.extend(mask.has_wide_hole().then(|| format!("\n  {GUESS_NOTICE}")));
     Ok(report)
 }

@@ -19,9 +19,8 @@ impl Places {
         let mut own = HashSet::new();
         for photo in photos {
             let follow = |link: &PathBuf| Some(identity(&link.with_file_name(link.read_link().ok()?)));
-            for (step, place) in
-                std::iter::successors(Some(identity(photo)), follow).take(MOST_LINKS).enumerate()
-            {
+            let chain = std::iter::successors(Some(identity(photo)), follow).take(MOST_LINKS);
+            for (step, place) in chain.enumerate() {
                 // On a case-sensitive disk a.jpg and A.JPG count once, so that each may be replaced by its own result.
                 if step > 0 || own.insert(folded(&place)) {
                     *read.entry(folded(&place)).or_default() += 1;

@@ -37,24 +37,19 @@ fn numbers(mut rest: &str) -> impl Iterator<Item = Number<'_>> {
     })
 }
 
-/// Whether a number that could be a coordinate stands just after `word`, or a precise one anywhere.
+/// Whether a number that could be a coordinate stands just after `word`, or one with decimals anywhere.
 pub fn follows(word: &str, text: &str) -> bool {
     /// The most bytes between the word and its number.
     const NEAR: usize = 16;
-    let is_year = |number: &Number| {
-        number.whole == 4
-            && !number
-                .after
-                .strip_prefix('.')
-                .is_some_and(|rest| rest.starts_with(|letter: char| letter.is_ascii_digit()))
-    };
+    let is_year =
+        |number: &Number| number.whole == 4 && !matches!(number.after.as_bytes(), [b'.', b'0'..=b'9', ..]);
     let is_near =
         |rest| numbers(rest).next().is_some_and(|number| number.before.len() <= NEAR && !is_year(&number));
     text.contains(word)
         && (text.split(word).skip(1).any(is_near) || numbers(text).any(|number| number.decimals > 0))
 }
 
-/// Two precise numbers side by side, degrees and minutes, or a UTM easting and northing.
+/// Whether they are two numbers with decimals side by side, degrees and minutes, or a UTM easting and northing.
 fn is_pair([first, second]: &[Number; 2]) -> bool {
     const LONGEST_GAP: usize = 12;
     let gap = second.before;

@@ -90,7 +90,7 @@ pub(super) fn is_located_note(bytes: &[u8]) -> bool {
 /// What a PNG's note with this keyword holds.
 pub fn classify_note(keyword: &[u8], text: &[u8]) -> Content {
     let label = String::from_utf8_lossy(keyword);
-    let is_clear = is_clear(text, false);
+    let is_clear = is_clear(text);
     if is_clear && is_harmless_keyword(keyword) {
         Content::Clear
     } else if label.rsplit([':', '.']).next().is_some_and(is_place) || mentions_location(text) {

@@ -4,7 +4,7 @@
 
 use super::find::{is_located_note, is_place_dataset, is_place_node, is_place_tag};
 use super::schemas::*;
-use super::text::{is_clear, is_place, mentions_location};
+use super::text::{is_clear, is_clear_text, is_place, mentions_location};
 use crate::photo::Notice;
 use crate::photo::metadata::directory::{Directory, Field, Kind};
 use crate::photo::metadata::photoshop::{self, Resource, datasets};
@@ -13,13 +13,13 @@ use crate::photo::metadata::{Content, Metadata, tag};
 
 /// Photoshop's checksum of the IPTC.
 const IPTC_DIGEST: usize = 0x0425;
-/// How many translations of a note are judged together, so that the time stays linear. Any others are judged singly.
+/// How many translations of a note are searched together, so that the time stays linear. Any more are searched one by one.
 const MOST_LANGUAGES: usize = 16;
 const APPLE_NOTE: &[u8] = b"Apple iOS\0\0\x01MM";
 /// The two numbers of that maker note from which viewers work out a gain map's headroom.
 const APPLE_HEADROOM: [u16; 2] = [33, 48];
 
-/// What has gone that the user may not expect to.
+/// The losses that the user may not expect, each of which gets a notice.
 #[derive(Default)]
 struct Losses {
     /// Text that seems to give a place.
@@ -32,7 +32,9 @@ impl Losses {
     /// Gives back `keep`. If the field with this `value` goes, and that is not `expected`, its loss is noted.
     fn keep_if(&mut self, keep: bool, expected: bool, value: &[u8]) -> bool {
         if !keep && !expected {
-            *if is_located_note(value) { &mut self.text } else { &mut self.opaque } = true;
+            let is_located = is_located_note(value);
+            self.text |= is_located;
+            self.opaque |= !is_located;
         }
         keep
     }
@@ -64,7 +66,7 @@ impl Metadata {
         }
         self.resources =
             self.resources.iter().filter_map(|resource| scrub_resource(resource, &mut losses)).collect();
-        self.comments.retain(|comment| losses.keep_if(is_clear(comment, false), false, comment));
+        self.comments.retain(|comment| losses.keep_if(is_clear(comment), false, comment));
         let notices =
             [losses.text.then_some(Notice::LocatedText), losses.opaque.then_some(Notice::OpaqueMetadata)];
         notices.into_iter().flatten().collect()
@@ -89,11 +91,8 @@ fn scrub_directory(directory: &mut Directory, is_harmless: fn(u16) -> bool, loss
     directory.children.remove(&tag::GPS);
     directory.fields.retain(|&tag, field| {
         let keep = is_harmless(tag) && is_clear_field(tag, field);
-        losses.keep_if(
-            keep,
-            tag::is_layout(tag) || is_place_tag(tag),
-            if tag == tag::MAKER_NOTE { &[] } else { &field.bytes },
-        )
+        let searchable: &[u8] = if tag == tag::MAKER_NOTE { &[] } else { &field.bytes };
+        losses.keep_if(keep, tag::is_layout(tag) || is_place_tag(tag), searchable)
     });
     for (&tag, child) in &mut directory.children {
         let is_harmless = if tag == tag::EXIF { is_harmless_tag } else { is_harmless_interoperability_tag };
@@ -106,12 +105,12 @@ fn is_clear_field(tag: u16, field: &Field) -> bool {
     /// A version, or the layout of a sensor's colours.
     const LONGEST_CODE: usize = 8;
     match (tag, field.bytes.split_at_checked(8)) {
-        (tag::USER_COMMENT, Some((b"UNICODE\0", text))) => is_clear(text, true),
+        (tag::USER_COMMENT, Some((b"UNICODE\0", text))) => is_clear_text(text),
         // Its bytes look like ASCII, and mean other characters.
         (tag::USER_COMMENT, Some((b"JIS\0\0\0\0\0", _))) => false,
-        _ if WINDOWS_NOTES.contains(&tag) => is_clear(&field.bytes, true),
+        _ if WINDOWS_NOTES.contains(&tag) => is_clear_text(&field.bytes),
         _ if field.is_numeric() || field.bytes.len() <= LONGEST_CODE => !mentions_location(&field.bytes),
-        _ => is_clear(&field.bytes, false),
+        _ => is_clear(&field.bytes),
     }
 }
 
@@ -131,7 +130,7 @@ fn scrub_packet(packet: &Packet, losses: &mut Losses) -> Vec<u8> {
             Role::Remark => false,
         };
         let value = node.value.as_bytes();
-        Edit::remove_if(!losses.keep_if(is_known && is_clear(value, false), is_place(node.local), value))
+        Edit::remove_if(!losses.keep_if(is_known && is_clear(value), is_place(node.local), value))
     })
 }
 
@@ -139,8 +138,8 @@ fn scrub_resource(resource: &Resource, losses: &mut Losses) -> Option<Resource> 
     if resource.id == Some(photoshop::IPTC) {
         let kept = datasets(&resource.data).filter(|dataset| {
             // Versions and the character set are codes of two or three bytes.
-            let keep = is_harmless_dataset(dataset.number)
-                && (dataset.value.len() <= 3 || is_clear(dataset.value, false));
+            let keep =
+                is_harmless_dataset(dataset.number) && (dataset.value.len() <= 3 || is_clear(dataset.value));
             losses.keep_if(keep, is_place_dataset(dataset.number), dataset.value)
         });
         return Some(Resource::iptc(kept.flat_map(|dataset| dataset.whole).copied().collect()));

@@ -17,15 +17,14 @@ const LONGEST_WORD: usize = 80;
 
 /// Whether any reading of these bytes labels a place or gives coordinates.
 pub fn mentions_location(bytes: &[u8]) -> bool {
-    // Dropping zeros turns ASCII in UTF-16 or UTF-32 into plain ASCII. The bytes are also searched with their zeros,
-    // which may separate two strings.
-    let narrow: Vec<_> = bytes.iter().copied().filter(|&byte| byte != 0).collect();
+    let narrow = without_zeros(bytes);
     let latin = || narrow.iter().map(|&byte| char::from(byte)).collect::<String>();
     let wide = |start: usize, from_bytes: fn([u8; 2]) -> u16| {
         let units = bytes.get(start..).unwrap_or_default().as_chunks().0.iter().map(|&pair| from_bytes(pair));
         char::decode_utf16(units).flatten().collect::<String>()
     };
     is_located(&String::from_utf8_lossy(&narrow))
+        // Zeros may also separate two strings.
         || (narrow.len() < bytes.len() && is_located(&String::from_utf8_lossy(bytes)))
         || (!bytes.is_ascii() && is_located(&latin()))
         || [u16::from_le_bytes, u16::from_be_bytes]
@@ -33,41 +32,39 @@ pub fn mentions_location(bytes: &[u8]) -> bool {
             .any(|order| is_located(&wide(0, order)) || is_located(&wide(1, order)))
 }
 
-/// Whether these bytes are text that can be searched, and have no location. Unless they are known to be
-/// `wide`, UTF-16 that is not Latin looks like any other data.
-pub fn is_clear(bytes: &[u8], wide: bool) -> bool {
-    let narrow: Vec<_> = bytes.iter().copied().filter(|&byte| byte != 0).collect();
+/// Whether these bytes are text that can be searched, and have no location. UTF-16 that is not Latin fails, as it
+/// looks like any other data.
+pub fn is_clear(bytes: &[u8]) -> bool {
+    let narrow = without_zeros(bytes);
     let is_control = |byte: &u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
     // Latin-1 text has only scattered accents. A run of them means another encoding, whose digits we would miss.
     let is_readable = str::from_utf8(&narrow).is_ok()
         || narrow.windows(6).all(|run| run.iter().filter(|byte| !byte.is_ascii()).count() < 3);
-    let mut words = narrow.split(|byte| !(byte.is_ascii_alphanumeric() || b"+/\r\n".contains(byte)));
-    (wide || (is_readable && !narrow.iter().any(is_control)))
-        && words.all(|word| word.len() < LONGEST_WORD)
+    is_readable && !narrow.iter().any(is_control) && is_clear_text(bytes)
+}
+
+/// The same, for bytes that are known to be text, as those of a field that is declared to be UTF-16 are.
+pub fn is_clear_text(bytes: &[u8]) -> bool {
+    let is_base64 = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/\r\n".contains(byte);
+    without_zeros(bytes).split(|byte| !is_base64(byte)).all(|word| word.len() < LONGEST_WORD)
         && !mentions_location(bytes)
 }
 
-/// Whether a field's name is that of a place. Its namespace is ignored, as drones and editors each have a namespace of their own.
+/// This turns ASCII in UTF-16 or UTF-32 into plain ASCII.
+fn without_zeros(bytes: &[u8]) -> Vec<u8> {
+    bytes.iter().copied().filter(|&byte| byte != 0).collect()
+}
+
+/// Whether a field's name is that of a place. Its namespace is ignored, as each drone and editor has its own.
 pub fn is_place(name: &str) -> bool {
-    const PARTS: [&str; 9] = [
-        "gps",
-        "latitude",
-        "longitude",
-        "longtitude",
-        "altitude",
-        "geotag",
-        "location",
-        "locality",
-        "coordinates",
-    ];
-    const STARTS: [&str; 4] = ["country", "county", "province", "footprint"];
-    const WHOLE: [&str; 9] =
-        ["city", "state", "place", "coverage", "worldregion", "lat", "lon", "lrftargetlat", "lrftargetlon"];
+    const PARTS: &str = "gps,latitude,longitude,longtitude,altitude,geotag,location,locality,coordinates";
+    const STARTS: &str = "country,county,province,footprint";
+    const WHOLE: &str = "city,state,place,coverage,worldregion,lat,lon,lrftargetlat,lrftargetlon";
     let name = name.to_ascii_lowercase();
     // EXIF's subject location is a point of the picture.
-    (PARTS.iter().any(|part| name.contains(part)) && name != "subjectlocation")
-        || STARTS.iter().any(|start| name.starts_with(start))
-        || WHOLE.contains(&name.as_str())
+    (PARTS.split(',').any(|part| name.contains(part)) && name != "subjectlocation")
+        || STARTS.split(',').any(|start| name.starts_with(start))
+        || WHOLE.split(',').any(|whole| name == whole)
 }
 
 fn is_located(text: &str) -> bool {
@@ -217,11 +214,11 @@ mod tests {
             "Latitude Festival 2019.",
             "Espresso 2.50 / 3.20, cake $4.99, $5.99, open 10.30-18.00",
         ];
-        ordinary.iter().for_each(|text| assert!(is_clear(text.as_bytes(), false), "{text}"));
-        assert!(is_clear(b"Lumi\xE8re", false));
+        ordinary.iter().for_each(|text| assert!(is_clear(text.as_bytes()), "{text}"));
+        assert!(is_clear(b"Lumi\xE8re"));
         let shift_jis = b"\x82\x53\x82\x57\x81\x44\x82\x57\x82\x54";
         for data in [&b"\x01\x02\x03"[..], &b"QUJD".repeat(30), b"\xA3\xB4\xA3\xB8\xA1\xA5", shift_jis] {
-            assert!(!is_clear(data, false), "{data:?}");
+            assert!(!is_clear(data), "{data:?}");
         }
     }
 }
