@@ -1,7 +1,7 @@
 //! What follows a JPEG's picture comes back whole, and whatever points to it stays true.
 
 use image::ImageDecoder;
-use patchprior::photo::{Notice, OutputFormat, SaveOptions};
+use patchprior::photo::{Notice, OutputFormat};
 
 use super::fixtures::*;
 use super::tags::{SECONDS, Value, gps, tagged};
@@ -13,7 +13,7 @@ pub fn gain_map(attributes: &str) -> Vec<u8> {
     let own = format!(
         "xmlns:hdrgm='http://ns.adobe.com/hdr-gain-map/1.0/' hdrgm:GainMapMax='2.656715' {attributes}"
     );
-    jpeg_with(&[(0xE1, &[XMP_HEADER, &xmp(&own, "")])])
+    jpeg_with_xmp(&xmp(&own, ""))
 }
 
 fn directory(items: &[(&str, usize)]) -> String {
@@ -40,8 +40,9 @@ pub fn indexed(segments: &[(u8, &[&[u8]])], pictures: &[&[u8]], slip: usize) -> 
     [main(draft.len(), draft.len() - origin(&draft) - slip), pictures.concat()].concat()
 }
 
+/// Where the offsets of the index count from.
 fn origin(file: &[u8]) -> usize {
-    file.windows(4).position(|bytes| bytes == b"MPF\0").unwrap() + 4
+    position(file, "MPF\0") + 4
 }
 
 /// Each picture, as the index says.
@@ -54,10 +55,6 @@ fn listed(file: &[u8]) -> Vec<&[u8]> {
     entries.map(picture).collect()
 }
 
-fn losses(file: &[u8], format: OutputFormat, remove_location: bool) -> Vec<Notice> {
-    open(file).losses(SaveOptions { format: Some(format), remove_location, ..SaveOptions::default() })
-}
-
 #[test]
 fn a_jpeg_keeps_all_that_follows_it_with_true_offsets() {
     let (map, depth) = (gain_map(""), jpeg(|encoder| encoder.set_progressive(true)));
@@ -65,10 +62,8 @@ fn a_jpeg_keeps_all_that_follows_it_with_true_offsets() {
     for slip in [0, 77] {
         let segments: [(u8, &[&[u8]]); 2] = [(0xE1, &[XMP_HEADER, &packet(1234)]), (0xE2, &[ISO_GAIN_MAP])];
         let source = [&indexed(&segments, &[&map, &depth], slip), CLIP, b"SEFT"].concat();
-        assert_eq!(
-            (open(&source).info().notices, losses(&source, OutputFormat::Jpeg, false)),
-            (vec![], vec![])
-        );
+        assert_eq!(open(&source).info().notices, []);
+        assert_eq!(losses(&source, OutputFormat::Jpeg, false), []);
         let result = resaved(&source, None);
         let pictures = listed(&result);
         assert_eq!(pictures[1..], [&map, &depth]);
@@ -98,7 +93,7 @@ fn another_format_names_the_attachments_and_nothing_still_points_to_them() {
         let packet = xmp(pointer, &directory(&[("Other", 9)]));
         let with_declaration = [b"<?xml version='1.0'?>", &packet[..]].concat();
         for (packet, start) in [(packet.clone(), ""), (with_declaration, "<?xml version='1.0'?>")] {
-            let source = [jpeg_with(&[(0xE1, &[XMP_HEADER, &packet])]), trailer.clone()].concat();
+            let source = [jpeg_with_xmp(&packet), trailer.clone()].concat();
             assert!(resaved(&source, None).ends_with(&trailer));
             for format in [OutputFormat::Png, OutputFormat::Tiff] {
                 assert_eq!(losses(&source, format, false), [notice]);
@@ -147,7 +142,7 @@ fn an_iphone_keeps_the_headroom_from_its_maker_note() {
     let mut moved = [b"Apple iOS\0\0\x01MM", &table[..], &note[8..]].concat();
     [27, 39].into_iter().for_each(|offset| moved[offset] += 6 + table.len() as u8);
     let exif = tagged(&[vec![(34665, Value::Directory(vec![(37500, Value::Bytes(moved))]))]]);
-    let map = jpeg_with(&[(0xE1, &[XMP_HEADER, &xmp("HDRGainMap:HDRGainMapHeadroom='4.5'", "")])]);
+    let map = jpeg_with_xmp(&xmp("HDRGainMap:HDRGainMapHeadroom='4.5'", ""));
     let result = saved(&open(&indexed(&[(0xE1, &[EXIF_HEADER, &exif])], &[&map], 0)), None, true);
     assert!(holds(&result, b"\0\0\xAB\xCD\0\0\x12\x34") && !holds(&result, "Timbuktu"));
 }
@@ -184,12 +179,9 @@ fn what_other_formats_carry_besides_is_named() {
     use image::ImageFormat::{Bmp, Gif, Png, WebP};
     for format in [Png, WebP, Gif, Bmp] {
         let plain = file(&ramp(), format);
-        assert_eq!(open(&[&plain[..], &[0; 9]].concat()).info().notices, [], "{format:?}");
-        assert_eq!(
-            open(&[&plain[..], b"private"].concat()).info().notices,
-            [Notice::PrivateData],
-            "{format:?}"
-        );
+        let notices = |trailer: &[u8]| open(&[&plain[..], trailer].concat()).info().notices;
+        assert_eq!(notices(&[0; 9]), [], "{format:?}");
+        assert_eq!(notices(b"private"), [Notice::PrivateData], "{format:?}");
     }
     for (name, notice) in [(b"C2PA", Notice::Credentials), (b"PSAI", Notice::PrivateData)] {
         let mut webp = [&file(&ramp(), WebP)[..], name, b"\x02\0\0\0ab"].concat();

@@ -10,8 +10,10 @@ use patchprior::photo::{Layer, Notice, OutputFormat, View};
 use super::fixtures::*;
 use super::tags::{Value, page, tagged};
 
+const FIRST_PIXEL: View = View { x: 0.0, y: 0.0, scale: 1.0, width: 1, height: 1 };
+
 fn shown(file: &[u8]) -> Vec<u8> {
-    open(file).render(View { x: 0.0, y: 0.0, scale: 1.0, width: 1, height: 1 }, Layer::Before).unwrap()
+    open(file).render(FIRST_PIXEL, Layer::Before).unwrap()
 }
 
 #[track_caller]
@@ -139,13 +141,12 @@ fn cmyk_becomes_srgb_through_its_profile_or_else_by_formula() {
 #[test]
 fn the_narrow_range_of_video_is_expanded_except_in_a_png_that_says_so() {
     for (narrow, full) in [(16, 0), (89, 85), (235, 255)] {
-        let grey = |level| image::RgbImage::from_pixel(8, 8, image::Rgb([level; 3])).into();
+        let grey = |level| swatch([level; 3]);
         let source = png_with(&grey(narrow), &[(b"cICP", &[1, 13, 0, 0])]);
         for format in OUTPUTS {
-            let expected = if format == patchprior::photo::OutputFormat::Png { narrow } else { full };
+            let expected = if format == OutputFormat::Png { narrow } else { full };
             assert_eq!(difference(&decoded(&resaved(&source, format)), &grey(expected)), 0, "{format}");
         }
-        let view = patchprior::photo::View { x: 0.0, y: 0.0, scale: 1.0, width: 1, height: 1 };
-        assert!((open(&source).crop(view, 1).unwrap().data[0] * 255.0 - f32::from(full)).abs() < 1.0);
+        assert!((open(&source).crop(FIRST_PIXEL, 1).unwrap().data[0] * 255.0 - f32::from(full)).abs() < 1.0);
     }
 }

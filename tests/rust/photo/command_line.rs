@@ -1,26 +1,26 @@
 //! `patchprior denoise`, run as a user runs it.
 
 use std::fs;
-use std::process::Command;
 
 use image::{DynamicImage, ImageFormat};
 use patchprior::random::{normal, seeded};
 
 use super::fixtures::*;
-use super::tags::{SECONDS, gps, tagged};
+use super::tags::{SECONDS, gps};
 use crate::folder::Folder;
 
 fn noisy_ramp() -> DynamicImage {
-    let (mut image, mut rng) = (ramp().into_rgb8(), seeded(1));
-    image
-        .iter_mut()
-        .for_each(|sample| *sample = (f32::from(*sample) + 15.0 * normal(&mut rng)).round() as u8);
+    let generator = &mut seeded(1);
+    let mut image = ramp().into_rgb8();
+    for sample in image.iter_mut() {
+        *sample = (f32::from(*sample) + 15.0 * normal(generator)).round() as u8;
+    }
     image.into()
 }
 
 #[test]
 fn it_removes_noise_alike_on_any_number_of_threads() {
-    let folder = Folder::new(&[("a.png", &file(&noisy_ramp(), ImageFormat::Png))]);
+    let folder = Folder::new(&[("a.png", &png(noisy_ramp()))]);
     let error = |name| {
         let (result, clean) = (decoded(&folder.read(name)).into_bytes(), ramp().into_bytes());
         result.iter().zip(clean).map(|(result, clean)| u32::from(result.abs_diff(clean)).pow(2)).sum::<u32>()
@@ -41,7 +41,7 @@ fn it_removes_noise_alike_on_any_number_of_threads() {
 
 #[test]
 fn a_folder_is_mirrored_and_one_bad_file_stops_nothing() {
-    let (jpeg, png) = (jpeg(|_| {}), file(&ramp(), ImageFormat::Png));
+    let (jpeg, png) = (jpeg(|_| {}), png(ramp()));
     let folder = Folder::new(&[
         ("in/a.JPG", &jpeg),
         ("in/b.jpg", &jpeg[..700]),
@@ -80,16 +80,14 @@ fn one_result_never_replaces_another() {
 
 #[test]
 fn the_format_can_be_chosen_and_the_location_removed() {
-    let source =
-        [jpeg_with(&[(0xE1, &[EXIF_HEADER, &tagged(&[vec![gps()]])])]), b"ftyp mdat".into()].concat();
+    let source = [jpeg_with_exif(&[vec![gps()]]), b"ftyp mdat".into()].concat();
     let folder = Folder::new(&[("a.jpg", &source)]);
     folder.denoise("a.jpg").unwrap();
     assert!(folder.read("a-denoised.jpg").ends_with(b"ftyp mdat"));
     folder.denoise("a.jpg --jpeg-quality 20 -o coarse.jpg").unwrap();
     assert!(folder.read("coarse.jpg").len() < folder.read("a-denoised.jpg").len());
-    assert!(
-        folder.denoise("a.jpg --format png --remove-location").unwrap().contains("motion clip is not kept")
-    );
+    let printed = folder.denoise("a.jpg --format png --remove-location").unwrap();
+    assert!(printed.contains("motion clip is not kept"), "{printed}");
     assert!(holds(&folder.read("a-denoised.jpg"), SECONDS.to_be_bytes()));
     let private = folder.read("a-denoised.png");
     assert!(private.starts_with(b"\x89PNG") && !holds(&private, SECONDS.to_be_bytes()));
@@ -125,35 +123,29 @@ fn the_noise_can_be_measured_in_a_box() {
     let sigma = |x: u32| if x < 64 { 4.0 } else { 20.0 };
     let photo =
         image::GrayImage::from_fn(128, 64, |x, _| [(128.5 + sigma(x) * normal(generator)) as u8].into());
-    let mut file = std::io::Cursor::new(Vec::new());
-    photo.write_to(&mut file, ImageFormat::Png).unwrap();
-    let folder = Folder::new(&[("a.png", file.get_ref())]);
+    let folder = Folder::new(&[("a.png", &png(photo))]);
+    let measure = |arguments: &str| folder.denoise(&format!("a.png --overwrite --measure {arguments}"));
     for x in [0, 64] {
-        let printed = folder.denoise(&format!("a.png --overwrite --measure {x},0,64,64")).unwrap();
+        let printed = measure(&format!("{x},0,64,64")).unwrap();
         let level: f32 =
             printed.split(['(', ')']).nth(1).unwrap().trim_start_matches("noise ").parse().unwrap();
         assert!((level / sigma(x) - 1.0).abs() < 0.06, "{printed}");
     }
-    assert!(
-        !folder.denoise("a.png --overwrite --measure whole --keep-impulses").unwrap().contains("very little")
-    );
+    assert!(!measure("whole --keep-impulses").unwrap().contains("very little"));
     for (area, cause) in [
         ("100,0,64,64", "128x64"),
         ("0,0,8,64", "16x16"),
         ("0,0,64", "four"),
         ("0,0,64,64 --sigma 5", "--sigma"),
     ] {
-        assert!(
-            folder.denoise(&format!("a.png --overwrite --measure {area}")).unwrap_err().contains(cause),
-            "{area}"
-        );
+        assert!(measure(area).unwrap_err().contains(cause), "{area}");
     }
 }
 
 #[cfg(unix)]
 #[test]
 fn a_result_never_replaces_a_file_that_a_photo_links_to() {
-    let (first, second) = (file(&ramp(), ImageFormat::Png), file(&noisy_ramp(), ImageFormat::Png));
+    let (first, second) = (png(ramp()), png(noisy_ramp()));
     let links = ["ln -s ../out/a.png in/b.png", "ln -s out/a.png hop && ln -s ../hop in/b.png"];
     for (link, output) in links.into_iter().zip(["out", "new/../out"]) {
         let folder = Folder::new(&[("in/a.png", &first), ("out/a.png", &second)]);
@@ -170,7 +162,7 @@ fn an_overwritten_file_keeps_its_permissions() {
     use std::os::unix::fs::PermissionsExt;
     for mode in [0o600, 0o664] {
         let folder = Folder::new(&[("a.jpg", &jpeg(|_| {}))]);
-        let path = folder.0.path().join("a.jpg");
+        let path = folder.path("a.jpg");
         fs::set_permissions(&path, fs::Permissions::from_mode(mode)).unwrap();
         folder.denoise("a.jpg -o a.jpg --overwrite").unwrap();
         assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, mode);
@@ -181,8 +173,7 @@ fn an_overwritten_file_keeps_its_permissions() {
 fn a_batch_finishes_when_nobody_reads_its_messages() {
     let folder = Folder::new(&[("a.jpg", &jpeg(|_| {})), ("b.jpg", &jpeg(|_| {}))]);
     let (_, closed) = std::io::pipe().unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_patchprior"));
-    assert!(command.current_dir(&folder.0).args(["denoise", "."]).stderr(closed).status().unwrap().success());
+    assert!(folder.command("denoise .").stderr(closed).status().unwrap().success());
     assert_eq!(folder.names().len(), 4);
 }
 
@@ -190,7 +181,7 @@ fn a_batch_finishes_when_nobody_reads_its_messages() {
 #[test]
 fn a_signal_in_the_middle_of_a_write_leaves_no_temporary_file() {
     // A limit on the size of files is the one way to be signalled at exactly that moment.
-    let folder = Folder::new(&[("a.png", &file(&noisy_ramp(), ImageFormat::Png))]);
+    let folder = Folder::new(&[("a.png", &png(noisy_ramp()))]);
     let status = folder.shell("ulimit -c 0; ulimit -f 1; exec $0 denoise a.png").status;
     assert_eq!((status.code(), folder.names()), (None, vec!["a.png".to_owned()]));
 }

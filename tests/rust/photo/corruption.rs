@@ -8,9 +8,10 @@ use rand::RngExt;
 
 use super::fixtures::*;
 use super::heif::container;
-use super::tags::{Value, camera, gps, page, short, tagged};
+use super::tags::{Value, camera, gps, one_pixel, page, short, tagged};
 
 const CASES: u64 = 500;
+const VIEW: View = View { x: 0.0, y: 0.0, scale: 0.3, width: 4, height: 4 };
 
 fn sources() -> Vec<Vec<u8>> {
     let rich = jpeg(|encoder| {
@@ -22,21 +23,16 @@ fn sources() -> Vec<Vec<u8>> {
     let formats =
         [ImageFormat::Png, ImageFormat::Tiff, ImageFormat::WebP, ImageFormat::Bmp, ImageFormat::Gif];
     let mut sources = formats.map(|format| file(&speckle(9, 7, ColorType::Rgba8, 1), format)).to_vec();
-    let small = file(&speckle(3, 3, ColorType::La16, 1), ImageFormat::Png);
+    let small = png(speckle(3, 3, ColorType::La16, 1));
     sources.extend(OUTPUTS.map(|format| resaved(&rich, format)));
     sources.extend(OUTPUTS.map(|format| resaved(&small, format)));
+    let floats = [0.5, f32::NAN, 9.0].map(f32::to_be_bytes).concat();
     sources.extend([
         jpeg(|encoder| encoder.set_progressive(true)),
         tagged(&[page((4, 2), &[2], 3, &[27, 228], vec![(320, Value::Shorts((0..12).collect()))])]),
         super::attachments::indexed(&[], &[&super::attachments::gain_map("")], 0),
         container("avif", 2, &["av01"]),
-        super::measurements::tiff(
-            3,
-            32,
-            (3, 1),
-            &[0.5, f32::NAN, 9.0].map(f32::to_be_bytes).concat(),
-            vec![],
-        ),
+        super::measurements::tiff(3, 32, (3, 1), &floats, vec![]),
         #[cfg(feature = "heic")]
         super::heic::heic(8, Some(100), &Default::default()),
     ]);
@@ -54,7 +50,7 @@ fn corrupt(file: &mut Vec<u8>, rng: &mut Generator) {
             _ => file[at] ^= 1 << rng.random_range(0..8),
         }
     }
-    // Checksums would otherwise stop nearly all damage to a PNG at the door.
+    // Checksums would otherwise refuse nearly every damaged PNG before it was parsed.
     let mut at = 8;
     while let Some(length) = file.get(at..at + 4).filter(|_| file.starts_with(b"\x89PNG")) {
         let end = at + 8 + u32::from_be_bytes(length.try_into().unwrap()) as usize;
@@ -71,7 +67,8 @@ fn damage_gives_a_sentence_or_a_usable_photo() {
     for (index, source) in (0..).zip(sources()) {
         let (mut opened, mut refused) = (0, 0);
         for case in 0..CASES {
-            let (mut file, mut rng) = (source.clone(), stream(index, case));
+            let mut file = source.clone();
+            let mut rng = stream(index, case);
             corrupt(&mut file, &mut rng);
             let outcome = match Photo::open(&file) {
                 Err(error) if error.code() == "needs-browser" => Photo::blank(&file, 2, 2),
@@ -79,18 +76,14 @@ fn damage_gives_a_sentence_or_a_usable_photo() {
             };
             match outcome {
                 Err(error) => {
-                    assert!(
-                        error.to_string().ends_with('.') && error.code() != "memory",
-                        "{index} {case}: {error}"
-                    );
+                    assert!(error.to_string().ends_with('.'), "{index} {case}: {error}");
+                    assert_ne!(error.code(), "memory", "{index} {case}");
                     refused += 1;
                 }
                 // A damaged size can make a large blank picture, which is valid but slow.
                 Ok(photo) if photo.info().width * photo.info().height > 20_000 => {}
                 Ok(mut photo) => {
-                    photo
-                        .render(View { x: 0.0, y: 0.0, scale: 0.3, width: 4, height: 4 }, Layer::After)
-                        .unwrap();
+                    photo.render(VIEW, Layer::After).unwrap();
                     let result = saved(&photo, Some(OUTPUTS[case as usize % 3]), rng.random());
                     let (before, after) = (photo.info(), open(&result).info());
                     assert_eq!(after.display_width, before.display_width, "{index} {case}");
@@ -104,7 +97,7 @@ fn damage_gives_a_sentence_or_a_usable_photo() {
 
 #[test]
 fn directories_that_point_to_themselves_end() {
-    let mut looped = tagged(&[page((1, 1), &[8], 1, &[0], vec![(34665, Value::Pointer(vec![]))])]);
+    let mut looped = tagged(&[one_pixel(vec![(34665, Value::Pointer(vec![]))])]);
     let (first, end) = (looped[4..8].to_vec(), looped.len());
     looped[end - 8..].copy_from_slice(&first.repeat(2));
     assert!(!open(&jpeg_with(&[(0xE1, &[EXIF_HEADER, &looped])])).info().has_location);

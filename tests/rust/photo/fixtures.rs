@@ -1,11 +1,16 @@
 //! Small files of every format, and independent ways to look inside a result.
 
-use std::io::Cursor;
+use std::io::{Cursor, Read};
 
-use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, Rgb, RgbImage, Rgba};
-use patchprior::photo::{OutputFormat, Photo, SaveOptions};
+use image::codecs::webp::WebPEncoder;
+use image::{
+    ColorType, DynamicImage, ImageDecoder, ImageEncoder, ImageFormat, ImageReader, Rgb, RgbImage, Rgba,
+};
+use patchprior::photo::{Notice, OutputFormat, Photo, SaveOptions};
 use patchprior::random::seeded;
 use rand::RngExt;
+
+use super::tags::{Tags, tagged};
 
 pub const OUTPUTS: [OutputFormat; 3] = [OutputFormat::Jpeg, OutputFormat::Png, OutputFormat::Tiff];
 pub const EXIF_HEADER: &[u8] = b"Exif\0\0";
@@ -62,6 +67,28 @@ pub fn jpeg_with(segments: &[(u8, &[&[u8]])]) -> Vec<u8> {
     file
 }
 
+pub fn jpeg_with_exif(chain: &[Tags]) -> Vec<u8> {
+    jpeg_with(&[(0xE1, &[EXIF_HEADER, &tagged(chain)])])
+}
+
+pub fn jpeg_with_xmp(packet: &[u8]) -> Vec<u8> {
+    jpeg_with(&[(0xE1, &[XMP_HEADER, packet])])
+}
+
+/// The ramp as a lossless WebP. An empty profile is left out.
+pub fn webp_with(exif: &[u8], profile: &[u8]) -> Vec<u8> {
+    let mut file = Vec::new();
+    let mut encoder = WebPEncoder::new_lossless(&mut file);
+    encoder.set_exif_metadata(exif.into()).unwrap();
+    encoder.set_icc_profile(profile.into()).unwrap();
+    encoder.write_image(ramp().as_bytes(), 48, 32, ColorType::Rgb8.into()).unwrap();
+    file
+}
+
+pub fn png(image: impl Into<DynamicImage>) -> Vec<u8> {
+    file(&image.into(), ImageFormat::Png)
+}
+
 /// A PNG with more chunks after its header.
 pub fn png_with(image: &DynamicImage, chunks: &[(&[u8; 4], &[u8])]) -> Vec<u8> {
     let mut file = file(image, ImageFormat::Png);
@@ -72,6 +99,16 @@ pub fn png_with(image: &DynamicImage, chunks: &[(&[u8; 4], &[u8])]) -> Vec<u8> {
 pub fn chunk(name: &[u8; 4], data: &[u8]) -> Vec<u8> {
     let body = [&name[..], data].concat();
     [&(data.len() as u32).to_be_bytes()[..], &body, &crc32fast::hash(&body).to_be_bytes()].concat()
+}
+
+pub fn deflated(bytes: &[u8]) -> Vec<u8> {
+    let mut stream = Vec::new();
+    flate2::read::ZlibEncoder::new(bytes, Default::default()).read_to_end(&mut stream).unwrap();
+    stream
+}
+
+pub fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 pub fn xmp(attributes: &str, elements: &str) -> Vec<u8> {
@@ -99,6 +136,11 @@ pub fn saved(photo: &Photo, format: Option<OutputFormat>, remove_location: bool)
     let mut file = Vec::new();
     photo.encode(SaveOptions { format, remove_location, ..SaveOptions::default() }, &mut file).unwrap();
     file
+}
+
+/// What saving a file so would lose.
+pub fn losses(file: &[u8], format: impl Into<Option<OutputFormat>>, remove_location: bool) -> Vec<Notice> {
+    open(file).losses(SaveOptions { format: format.into(), remove_location, ..SaveOptions::default() })
 }
 
 /// A file opened and saved, with nothing written in between.
@@ -134,10 +176,14 @@ pub fn difference(first: &DynamicImage, second: &DynamicImage) -> u8 {
     first.iter().zip(second.iter()).map(|(first, second)| first.abs_diff(*second)).max().unwrap()
 }
 
+/// Where `needle` first occurs in a file.
+pub fn position(file: &[u8], needle: impl AsRef<[u8]>) -> usize {
+    file.windows(needle.as_ref().len()).position(|window| window == needle.as_ref()).unwrap()
+}
+
 /// Whether a file holds `needle`, as it is or as the hexadecimal of a PNG's raw profile.
 pub fn holds(file: &[u8], needle: impl AsRef<[u8]>) -> bool {
     let needle = needle.as_ref();
-    let hexadecimal: String = needle.iter().map(|byte| format!("{byte:02x}")).collect();
     file.windows(needle.len()).any(|window| window == needle)
-        || String::from_utf8_lossy(file).replace('\n', "").contains(&hexadecimal)
+        || String::from_utf8_lossy(file).replace('\n', "").contains(&hexadecimal(needle))
 }

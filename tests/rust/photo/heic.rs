@@ -10,20 +10,15 @@ use super::fixtures::*;
 use super::tags::{SECONDS, camera, gps, short, tagged};
 use crate::folder::Folder;
 
-/// The ramp at 8 or 10 bits. With an `opacity`, it has an alpha that is so in its left half and opaque in its right.
+/// The ramp at 8 or 10 bits. With an `opacity`, its left half has that alpha and its right half is opaque.
 pub fn heic(bit_depth: u8, opacity: Option<u8>, metadata: &Metadata) -> Vec<u8> {
     let mut pixels = ramp().into_rgba8();
-    pixels
-        .enumerate_pixels_mut()
-        .filter(|(x, ..)| *x < 24)
-        .for_each(|(.., pixel)| pixel[3] = opacity.unwrap_or(255));
+    for (.., pixel) in pixels.enumerate_pixels_mut().filter(|(x, ..)| *x < 24) {
+        pixel[3] = opacity.unwrap_or(255);
+    }
     let data = pixels.iter().map(|&level| (u16::from(level) * 257) >> (16 - bit_depth)).collect();
     let image = heifer::Image { width: 48, height: 32, bit_depth, has_alpha: opacity.is_some(), data };
     heifer::encode_with_metadata(&image, metadata, &EncodeOptions { quality: 100, max_threads: 1 }).unwrap()
-}
-
-fn position(file: &[u8], name: &str) -> usize {
-    file.windows(name.len()).position(|window| window == name.as_bytes()).unwrap()
 }
 
 #[test]
@@ -37,10 +32,8 @@ fn it_comes_back_as_a_jpeg_only_if_that_can_hold_it() {
     for (bits, opacity, format, name) in kinds {
         let source = heic(bits, opacity, &Metadata::default());
         let info = open(&source).info();
-        assert_eq!(
-            (info.output_format, info.depth, info.notices),
-            (format, if bits > 8 { 16 } else { 8 }, vec![])
-        );
+        assert_eq!((info.output_format, info.depth), (format, if bits > 8 { 16 } else { 8 }));
+        assert_eq!(info.notices, []);
         let folder = Folder::new(&[("a.HEIC", &source)]);
         folder.denoise(". --strength 0").unwrap();
         let result = decoded(&folder.read(name));
@@ -68,10 +61,8 @@ fn its_profile_exif_and_xmp_are_kept_and_its_location_can_go() {
         assert_eq!(decoder(&result).icc_profile().unwrap().as_ref(), Some(&profile));
         assert_eq!(decoder(&result).orientation().unwrap(), Orientation::NoTransforms);
         assert!(holds(&result, "Lumière") && holds(&result, "Dusk"));
-        assert_eq!(
-            [holds(&result, "Timbuktu"), holds(&result, SECONDS.to_be_bytes())],
-            [!remove_location; 2]
-        );
+        assert_eq!(holds(&result, "Timbuktu"), !remove_location);
+        assert_eq!(holds(&result, SECONDS.to_be_bytes()), !remove_location);
     }
 }
 

@@ -1,51 +1,48 @@
 //! A location is found wherever it is, and no byte of it is left when it is removed.
 
-use std::io::Read;
-
 use image::ImageDecoder;
-use patchprior::photo::{Notice, SaveOptions};
+use patchprior::photo::Notice;
 
 use super::fixtures::*;
-use super::tags::{SECONDS, Value, camera, gps, page, short, tagged};
+use super::tags::{SECONDS, Value, camera, gps, one_pixel, short, tagged};
 
 const PLACE: &str = "Timbuktu";
+
+fn in_exif(field: (u16, Value)) -> Vec<u8> {
+    jpeg_with_exif(&[vec![field]])
+}
+
+fn in_xmp(attributes: &str, elements: &str) -> Vec<u8> {
+    jpeg_with_xmp(&xmp(attributes, elements))
+}
 
 /// Files that each hold a location in one way.
 fn located() -> Vec<(&'static str, Vec<u8>)> {
     let exif = tagged(&[[camera(), vec![gps()]].concat()]);
-    let in_xmp = |packet: &[u8]| jpeg_with(&[(0xE1, &[XMP_HEADER, packet])]);
-    let in_exif = |field| jpeg_with(&[(0xE1, &[EXIF_HEADER, &tagged(&[vec![field]])])]);
     let unicode = [b"UNICODE\0".to_vec(), wide("北 GPS 16 Timbuktu", u16::to_be_bytes)].concat();
     let city = xmp("photoshop:City='Timbuktu'", "");
     let nested = "<ext:LocationShown><rdf:Bag><rdf:li><ext:Name>Timbuktu</ext:Name></rdf:li></rdf:Bag></ext:LocationShown>";
     let extension: &[&[u8]] = &[b"http://ns.adobe.com/xmp/extension/\0", &[b'0'; 40], &city];
-    let hexadecimal: String =
-        [EXIF_HEADER, &exif].concat().iter().map(|byte| format!("{byte:02x}")).collect();
-    let mut raw_profile = b"Raw profile type exif\0\0".to_vec();
-    let text = format!("\nexif\n     999\n{hexadecimal}\n");
-    flate2::read::ZlibEncoder::new(text.as_bytes(), Default::default())
-        .read_to_end(&mut raw_profile)
-        .unwrap();
+    let text = format!("\nexif\n     999\n{}\n", hexadecimal(&[EXIF_HEADER, &exif].concat()));
+    let raw_profile = [&b"Raw profile type exif\0\0"[..], &deflated(text.as_bytes())].concat();
+    let plain_exif: &[&[u8]] = &[EXIF_HEADER, &tagged(&[camera()])];
     let resource: &[&[u8]] = &[b"Photoshop 3.0\08BIM\x04\x22\0\0", &(exif.len() as u32).to_be_bytes(), &exif];
-    let tiff = |tag| tagged(&[page((1, 1), &[8], 1, &[9], vec![tag])]);
+    let tiff = |tag| tagged(&[one_pixel(vec![tag])]);
     vec![
         ("EXIF", jpeg_with(&[(0xE1, &[EXIF_HEADER, &exif])])),
-        (
-            "second EXIF",
-            jpeg_with(&[(0xE1, &[EXIF_HEADER, &tagged(&[camera()])]), (0xE1, &[EXIF_HEADER, &exif])]),
-        ),
-        ("thumbnail's directory", jpeg_with(&[(0xE1, &[EXIF_HEADER, &tagged(&[camera(), vec![gps()]])])])),
-        ("XMP attribute", in_xmp(&city)),
-        ("XMP element", in_xmp(&xmp("", "<exif:GPSLatitude>Timbuktu</exif:GPSLatitude>"))),
-        ("XMP structure", in_xmp(&xmp("", nested))),
-        ("drone's XMP", in_xmp(&xmp("drone-dji:GpsLongtitude='Timbuktu'", ""))),
-        ("video's XMP", in_xmp(&xmp("xmpDM:shotLocation='Timbuktu'", ""))),
-        ("Darwin Core", in_xmp(&xmp("", "<dwc:locality>Timbuktu</dwc:locality>"))),
-        ("XMP note", in_xmp(&xmp("", "<dc:subject><rdf:li>Timbuktu 16.77, -3.00</rdf:li></dc:subject>"))),
+        ("second EXIF", jpeg_with(&[(0xE1, plain_exif), (0xE1, &[EXIF_HEADER, &exif])])),
+        ("thumbnail's directory", jpeg_with_exif(&[camera(), vec![gps()]])),
+        ("XMP attribute", jpeg_with_xmp(&city)),
+        ("XMP element", in_xmp("", "<exif:GPSLatitude>Timbuktu</exif:GPSLatitude>")),
+        ("XMP structure", in_xmp("", nested)),
+        ("drone's XMP", in_xmp("drone-dji:GpsLongtitude='Timbuktu'", "")),
+        ("video's XMP", in_xmp("xmpDM:shotLocation='Timbuktu'", "")),
+        ("Darwin Core", in_xmp("", "<dwc:locality>Timbuktu</dwc:locality>")),
+        ("XMP note", in_xmp("", "<dc:subject><rdf:li>Timbuktu 16.77, -3.00</rdf:li></dc:subject>")),
         ("Windows' comment", in_exif((40092, Value::Bytes(wide("16.77 -3.00 Timbuktu", u16::to_le_bytes))))),
         ("Unicode comment", in_exif((34665, Value::Directory(vec![(37510, Value::Bytes(unicode))])))),
         ("IPTC caption", jpeg_with(&[(0xED, &[&iptc(&[(120, "Timbuktu 16°46'N")])])])),
-        ("broken XMP", in_xmp(b"<a exif:GPSLatitude='16 Timbuktu")),
+        ("broken XMP", jpeg_with_xmp(b"<a exif:GPSLatitude='16 Timbuktu")),
         ("extended XMP", jpeg_with(&[(0xE1, extension)])),
         ("IPTC", jpeg_with(&[(0xED, &[&iptc(&[(120, "A caption"), (90, PLACE)])])])),
         ("Photoshop's EXIF", jpeg_with(&[(0xED, resource)])),
@@ -72,8 +69,6 @@ fn wide(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
 
 #[test]
 fn a_field_that_nobody_has_heard_of_cannot_leak() {
-    let in_xmp = |attributes, elements| jpeg_with(&[(0xE1, &[XMP_HEADER, &xmp(attributes, elements)])]);
-    let in_exif = |field| jpeg_with(&[(0xE1, &[EXIF_HEADER, &tagged(&[vec![field]])])]);
     let sources = [
         in_xmp("new:Spot='Timbuktu'", ""),
         in_xmp("photoshop:Spot='Timbuktu'", ""),
@@ -86,15 +81,14 @@ fn a_field_that_nobody_has_heard_of_cannot_leak() {
         jpeg_with(&[(0xED, &[&iptc(&[(230, PLACE)])])]),
         jpeg_with(&[(0xED, &[b"Photoshop 3.0\08BIM\x0F\xA0\0\0\0\0\0\x08Timbuktu"])]),
         jpeg_with(&[(0xFE, &[b"\x01\x02Timbuktu"])]),
-        jpeg_with(&[(0xE1, &[XMP_HEADER, b"<Spot><rdf:li>Timbuktu</rdf:li></Spot>"])]),
+        jpeg_with_xmp(b"<Spot><rdf:li>Timbuktu</rdf:li></Spot>"),
         png_with(&ramp(), &[(b"tEXt", b"Spot\0Timbuktu")]),
         png_with(&ramp(), &[(b"sPLT", b"Timbuktu\0\x08\0\0\0\0\0\0")]),
     ];
     for (index, source) in sources.iter().enumerate() {
         let photo = open(source);
         assert!(gives_it_away(&saved(&photo, None, false)), "{index}");
-        let losses = photo.losses(SaveOptions { remove_location: true, ..SaveOptions::default() });
-        assert_eq!(losses, [Notice::OpaqueMetadata], "{index}");
+        assert_eq!(losses(source, None, true), [Notice::OpaqueMetadata], "{index}");
         assert!(OUTPUTS.iter().all(|&format| !gives_it_away(&saved(&photo, Some(format), true))), "{index}");
     }
 }
@@ -102,7 +96,7 @@ fn a_field_that_nobody_has_heard_of_cannot_leak() {
 #[test]
 fn a_known_field_stays_under_any_prefix() {
     let packet = xmp("xmlns:ns1='http://ns.adobe.com/photoshop/1.0/' ns1:Credit='Jane Doe'", "");
-    let result = saved(&open(&jpeg_with(&[(0xE1, &[XMP_HEADER, &packet])])), None, true);
+    let result = saved(&open(&jpeg_with_xmp(&packet)), None, true);
     assert_eq!(decoder(&result).xmp_metadata().unwrap(), Some(packet));
 }
 
@@ -139,37 +133,30 @@ fn the_rest_of_the_metadata_outlives_the_location() {
 #[test]
 fn what_cannot_be_searched_goes_too_and_is_named() {
     let exif = [tagged(&[camera()]), b"Timbuktu, left behind by an editor".to_vec()].concat();
-    let photo = open(&jpeg_with(&[(0xE1, &[EXIF_HEADER, &exif]), (0xE6, &[b"Vendor's Timbuktu"])]));
-    let result = saved(&photo, None, true);
+    let source = jpeg_with(&[(0xE1, &[EXIF_HEADER, &exif]), (0xE6, &[b"Vendor's Timbuktu"])]);
+    let result = saved(&open(&source), None, true);
     assert!(!gives_it_away(&result) && !holds(&result, "Maker's note"));
-    assert_eq!(
-        photo.losses(SaveOptions { remove_location: true, ..SaveOptions::default() }),
-        [Notice::OpaqueMetadata]
-    );
+    assert_eq!(losses(&source, None, true), [Notice::OpaqueMetadata]);
 }
 
 #[test]
 fn a_caption_goes_only_if_it_gives_a_place_and_then_with_a_notice() {
-    let options = SaveOptions { remove_location: true, ..SaveOptions::default() };
-    for (caption, stays) in
-        [("The coordinator in 2019: tea 2.50 / 3.20", true), ("Camp at 16.77, -3.00", false)]
-    {
-        let in_xmp =
-            format!("<dc:description><rdf:Alt><rdf:li>{caption}</rdf:li></rdf:Alt></dc:description>");
+    let captions = [("The coordinator in 2019: tea 2.50 / 3.20", true), ("Camp at 16.77, -3.00", false)];
+    for (caption, stays) in captions {
         let sources = [
-            jpeg_with(&[(0xE1, &[EXIF_HEADER, &tagged(&[vec![(270, Value::Text(caption))]])])]),
-            jpeg_with(&[(0xE1, &[XMP_HEADER, &xmp("", &in_xmp)])]),
+            in_exif((270, Value::Text(caption))),
+            in_xmp(
+                "",
+                &format!("<dc:description><rdf:Alt><rdf:li>{caption}</rdf:li></rdf:Alt></dc:description>"),
+            ),
             jpeg_with(&[(0xED, &[&iptc(&[(120, caption)])])]),
             jpeg_with(&[(0xFE, &[caption.as_bytes()])]),
             png_with(&ramp(), &[(b"tEXt", format!("Description\0{caption}").as_bytes())]),
         ];
-        for (index, photo) in sources.iter().map(|source| open(source)).enumerate() {
-            assert_eq!(holds(&saved(&photo, None, true), caption), stays, "{index}");
-            assert_eq!(
-                photo.losses(options),
-                Vec::from_iter((!stays).then_some(Notice::LocatedText)),
-                "{index}"
-            );
+        let expected = Vec::from_iter((!stays).then_some(Notice::LocatedText));
+        for (index, source) in sources.iter().enumerate() {
+            assert_eq!(holds(&saved(&open(source), None, true), caption), stays, "{index}");
+            assert_eq!(losses(source, None, true), expected, "{index}");
         }
     }
 }

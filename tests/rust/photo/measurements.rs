@@ -4,7 +4,7 @@ use std::io::Read;
 
 use image::{ImageBuffer, ImageFormat, Luma};
 use patchprior::Rect;
-use patchprior::photo::{Notice, OutputFormat, SaveOptions};
+use patchprior::photo::{Notice, OutputFormat};
 use patchprior::random::{normal, seeded};
 
 use super::fixtures::*;
@@ -18,7 +18,7 @@ pub fn tiff(format: u16, bits: u16, size: (u16, u16), samples: &[u8], more: Tags
 
 /// The samples of a result with one strip, which is the last thing in the file.
 fn samples(file: &[u8]) -> Vec<u8> {
-    let entry = file.windows(8).position(|entry| entry == b"\x01\x11\0\x04\0\0\0\x01").unwrap();
+    let entry = position(file, b"\x01\x11\0\x04\0\0\0\x01");
     let offset = u32::from_be_bytes(file[entry + 8..][..4].try_into().unwrap());
     let mut samples = Vec::new();
     flate2::read::ZlibDecoder::new(&file[offset as usize..]).read_to_end(&mut samples).unwrap();
@@ -27,28 +27,21 @@ fn samples(file: &[u8]) -> Vec<u8> {
 
 #[test]
 fn every_type_is_read_across_its_range_and_written_as_it_was() {
-    // The least, a quarter of the way up, and the greatest; then with the middle one moved to three quarters.
-    macro_rules! case {
-        ($format:expr, $type:ty, $least:expr, $quarter:expr, $later:expr, $greatest:expr) => {
-            (
-                $format,
-                [$quarter, $later]
-                    .map(|middle| [$least, middle, $greatest].map(<$type>::to_be_bytes).concat()),
-            )
-        };
-    }
+    // The least value, one a quarter of the way up, one three quarters up, and the greatest.
     let cases = [
-        case!(2, i8, -100, -50, 50, 100),
-        case!(2, i16, -30_000, -15_000, 15_000, 30_000),
-        case!(2, i32, -2_000_000_001, -1_000_000_001, 999_999_999, 1_999_999_999),
-        case!(1, u32, 4_000_000_001, 4_000_000_101, 4_000_000_301, 4_000_000_401),
+        (2, [-100, -50, 50, 100].map(i8::to_be_bytes).concat()),
+        (2, [-30_000, -15_000, 15_000, 30_000].map(i16::to_be_bytes).concat()),
+        (2, [-2_000_000_001, -1_000_000_001, 999_999_999, 1_999_999_999].map(i32::to_be_bytes).concat()),
+        (1, [4_000_000_001, 4_000_000_101, 4_000_000_301, 4_000_000_401].map(u32::to_be_bytes).concat()),
         // The bits of 16-bit floats for -2, -1, 1 and 2.
-        case!(3, u16, 0xC000, 0xBC00, 0x3C00, 0x4000),
-        case!(3, f32, -3.0, 247.0, 747.0, 997.0),
-        case!(3, f64, 1e15, 1e15 + 0.25, 1e15 + 0.75, 1e15 + 1.0),
+        (3, [0xC000, 0xBC00, 0x3C00, 0x4000].map(u16::to_be_bytes).concat()),
+        (3, [-3.0, 247.0, 747.0, 997.0].map(f32::to_be_bytes).concat()),
+        (3, [1e15, 1e15 + 0.25, 1e15 + 0.75, 1e15 + 1.0].map(f64::to_be_bytes).concat()),
     ];
-    for (format, [before, after]) in cases {
-        let bits = (8 * before.len() / 3) as u16;
+    for (format, bytes) in cases {
+        let values: Vec<_> = bytes.chunks(bytes.len() / 4).collect();
+        let [before, after] = [1, 2].map(|middle| [values[0], values[middle], values[3]].concat());
+        let bits = 8 * values[0].len() as u16;
         let mut photo = open(&tiff(format, bits, (3, 1), &before, vec![]));
         assert_eq!(photo.read(photo.bounds()).unwrap().data, [0.0, 0.25, 1.0], "{format} {bits}");
         assert_eq!(samples(&saved(&photo, None, false)), before);
@@ -58,12 +51,9 @@ fn every_type_is_read_across_its_range_and_written_as_it_was() {
         assert_eq!(open(&result).read(photo.bounds()).unwrap().data, [0.0, 0.75, 1.0]);
         assert_eq!(open(&result).info().depth, usize::from(bits));
 
-        assert_eq!(
-            decoded(&saved(&photo, Some(OutputFormat::Png), false)).into_luma16().as_raw(),
-            &[0, 49151, 65535]
-        );
-        let options = SaveOptions { format: Some(OutputFormat::Jpeg), ..SaveOptions::default() };
-        assert_eq!(photo.losses(options), [Notice::Rescaled(OutputFormat::Jpeg)]);
+        let as_png = decoded(&saved(&photo, Some(OutputFormat::Png), false));
+        assert_eq!(as_png.into_luma16().as_raw(), &[0, 49151, 65535]);
+        assert_eq!(losses(&result, OutputFormat::Jpeg, false), [Notice::Rescaled(OutputFormat::Jpeg)]);
     }
 }
 
@@ -71,9 +61,7 @@ fn every_type_is_read_across_its_range_and_written_as_it_was() {
 fn the_floating_point_predictor_is_undone() {
     // 1.0, 2.5 and 7.0 are 3F800000, 40200000 and 40E00000. Their bytes by rank, each less the one before:
     let differences = [0x3F, 0x01, 0x00, 0x40, 0xA0, 0xC0, 0x20, 0, 0, 0, 0, 0];
-    let mut strip = Vec::new();
-    flate2::read::ZlibEncoder::new(&differences[..], Default::default()).read_to_end(&mut strip).unwrap();
-    let source = tiff(3, 32, (3, 1), &strip, vec![(259, short(8)), (317, short(3))]);
+    let source = tiff(3, 32, (3, 1), &deflated(&differences), vec![(259, short(8)), (317, short(3))]);
     assert_eq!(samples(&resaved(&source, None)), [1.0, 2.5, 7.0].map(f32::to_be_bytes).concat());
 }
 

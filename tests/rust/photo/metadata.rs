@@ -1,16 +1,12 @@
 //! Metadata survives in every format, orientation is applied once, and what cannot be kept is named.
 
 use image::metadata::Orientation;
-use image::{ExtendedColorType, ImageDecoder, ImageEncoder, ImageFormat};
+use image::{ImageDecoder, ImageFormat};
 use moxcms::ColorProfile;
-use patchprior::photo::{Notice, OutputFormat, SaveOptions};
+use patchprior::photo::{Notice, OutputFormat};
 
 use super::fixtures::*;
 use super::tags::{Value, camera, oriented, page, short, tagged};
-
-fn losses(file: &[u8], format: OutputFormat) -> Vec<Notice> {
-    open(file).losses(SaveOptions { format: Some(format), ..SaveOptions::default() })
-}
 
 #[test]
 fn the_profile_exif_xmp_and_iptc_survive_any_two_conversions() {
@@ -25,7 +21,7 @@ fn the_profile_exif_xmp_and_iptc_survive_any_two_conversions() {
         encoder.add_app_segment(13, iptc(&[(120, "A caption")])).unwrap();
     });
     for (first, second) in OUTPUTS.iter().flat_map(|&first| OUTPUTS.map(|second| (first, second))) {
-        assert_eq!(losses(&source, first), []);
+        assert_eq!(losses(&source, first, false), []);
         let result = resaved(&resaved(&source, first), second);
         assert_eq!(decoder(&result).icc_profile().unwrap().as_ref(), Some(&profile), "{first} {second}");
         assert_eq!(decoder(&result).xmp_metadata().unwrap().as_ref(), Some(&packet), "{first} {second}");
@@ -36,22 +32,15 @@ fn the_profile_exif_xmp_and_iptc_survive_any_two_conversions() {
         if ![first, second].contains(&OutputFormat::Tiff) {
             assert_eq!(decoder(&result).exif_metadata().unwrap().as_ref(), Some(&exif));
         }
-        assert!(
-            holds(&resaved(&result, OutputFormat::Jpeg), b"JFIF\0\x01\x02\x01\x01\x2C\x01\x2C"),
-            "300 dpi"
-        );
+        let at_300_dpi = b"JFIF\0\x01\x02\x01\x01\x2C\x01\x2C";
+        assert!(holds(&resaved(&result, OutputFormat::Jpeg), at_300_dpi), "{first} {second}");
     }
 }
 
 #[test]
 fn the_metadata_of_webp_and_bmp_moves_to_the_png() {
     let (profile, exif) = (ColorProfile::new_adobe_rgb().encode().unwrap(), tagged(&[camera()]));
-    let mut webp = Vec::new();
-    let mut encoder = image::codecs::webp::WebPEncoder::new_lossless(&mut webp);
-    encoder.set_icc_profile(profile.clone()).unwrap();
-    encoder.set_exif_metadata([EXIF_HEADER, &exif].concat()).unwrap();
-    encoder.write_image(ramp().as_bytes(), 48, 32, ExtendedColorType::Rgb8).unwrap();
-    let result = resaved(&webp, None);
+    let result = resaved(&webp_with(&[EXIF_HEADER, &exif].concat(), &profile), None);
     assert_eq!(decoder(&result).icc_profile().unwrap().as_ref(), Some(&profile));
     assert_eq!(decoder(&result).exif_metadata().unwrap(), Some(exif));
 
@@ -106,7 +95,7 @@ fn a_png_keeps_its_own_chunks() {
     }
     assert!(!holds(&result, "about the old pixels"));
     assert_eq!(open(&source).info().notices, [Notice::PrivateData]);
-    assert_eq!(losses(&source, OutputFormat::Jpeg), [Notice::ForeignMetadata(OutputFormat::Jpeg)]);
+    assert_eq!(losses(&source, OutputFormat::Jpeg, false), [Notice::ForeignMetadata(OutputFormat::Jpeg)]);
 }
 
 #[test]
@@ -124,18 +113,15 @@ fn a_jpeg_keeps_its_own_segments() {
         assert!(holds(&jpeg, text), "{text}");
         assert_eq!(holds(&png, text), text == "A comment", "{text}");
     }
-    assert_eq!(losses(&source, OutputFormat::Png), [Notice::ForeignMetadata(OutputFormat::Png)]);
+    assert_eq!(losses(&source, OutputFormat::Png, false), [Notice::ForeignMetadata(OutputFormat::Png)]);
 }
 
 #[test]
 fn metadata_too_large_for_a_jpeg_is_named_and_the_orientation_stays() {
-    let exif = tagged(&[vec![
-        (274, short(6)),
-        (271, Value::Text("Lumière")),
-        (50000, Value::Bytes(vec![1; 70_000])),
-    ]]);
+    let large = Value::Bytes(vec![1; 70_000]);
+    let exif = tagged(&[vec![(274, short(6)), (271, Value::Text("Lumière")), (50000, large)]]);
     let source = png_with(&ramp(), &[(b"eXIf", &exif)]);
-    assert_eq!(losses(&source, OutputFormat::Jpeg), [Notice::LargeMetadata]);
+    assert_eq!(losses(&source, OutputFormat::Jpeg, false), [Notice::LargeMetadata]);
     let result = resaved(&source, OutputFormat::Jpeg);
     assert!(holds(&result, "Lumière") && difference(&upright(&result), &upright(&source)) <= 3);
 }

@@ -9,7 +9,6 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::fixtures::*;
-use super::tags::{Value, page, short, tagged};
 
 const KINDS: [ColorType; 8] = {
     use ColorType::*;
@@ -110,7 +109,7 @@ fn a_bad_write_changes_nothing_and_a_wild_one_is_clipped() {
 
 #[test]
 fn a_grey_picture_stored_as_colour_is_denoised_as_grey() {
-    let mut photo = open(&file(&ramp().grayscale().to_rgb8().into(), ImageFormat::Png));
+    let mut photo = open(&png(ramp().grayscale().to_rgb8()));
     assert_eq!(photo.info().channels, 1);
     photo.write(photo.bounds(), &[0.2; 48 * 32]).unwrap();
     assert_eq!(decoded(&saved(&photo, None, false)), RgbImage::from_pixel(48, 32, Rgb([51; 3])).into());
@@ -137,9 +136,9 @@ fn a_jpeg_subsampled_in_thirds_is_read() {
     let mut source = Vec::new();
     let encoder = jpeg_encoder::Encoder::new(&mut source, 90);
     encoder.encode(&[128; 8 * 8 * 3], 8, 8, jpeg_encoder::ColorType::Rgb).unwrap();
-    let frame = source.windows(2).position(|pair| pair == [0xFF, 0xC0]).unwrap();
+    let frame = position(&source, [0xFF, 0xC0]);
     (source[frame + 8], source[frame + 11]) = (24, 0x31);
-    let scan = source.windows(2).position(|pair| pair == [0xFF, 0xDA]).unwrap() + 14;
+    let scan = position(&source, [0xFF, 0xDA]) + 14;
     source.splice(scan.., [0b0010_1000, 0b1010_0010, 0b1000_0000, 0b0011_1111, 0xFF, 0xD9]);
     assert_eq!(decoded(&resaved(&source, None)), RgbImage::from_pixel(24, 8, Rgb([128; 3])).into());
     source.remove(scan + 2);
@@ -186,7 +185,7 @@ fn harmless_faults_in_a_jpeg_change_nothing() {
     let clean = jpeg(|_| {});
     let (body, end) = clean.split_at(clean.len() - 2);
     let mut zeroed_scan_header = clean.clone();
-    zeroed_scan_header[clean.windows(2).position(|pair| pair == [0xFF, 0xDA]).unwrap() + 12] = 0;
+    zeroed_scan_header[position(&clean, [0xFF, 0xDA]) + 12] = 0;
     let faulty = [
         body.to_vec(),
         [&clean[..20], b"stray bytes", &clean[20..]].concat(),
@@ -202,9 +201,13 @@ fn harmless_faults_in_a_jpeg_change_nothing() {
     }
 }
 
+/// The first entry of a JPEG's first quantisation table.
+fn first_step(file: &[u8]) -> u8 {
+    file[position(file, [0xFF, 0xDB]) + 5]
+}
+
 #[test]
 fn a_jpeg_is_saved_at_least_as_finely_as_it_came() {
-    let first_step = |file: &[u8]| file[file.windows(2).position(|pair| pair == [0xFF, 0xDB]).unwrap() + 5];
     for (quality, step) in [(30, 2), (100, 1)] {
         let source = jpeg(|encoder| encoder.set_quality(quality));
         assert_eq!(first_step(&resaved(&source, None)), step);
@@ -215,16 +218,14 @@ fn a_jpeg_is_saved_at_least_as_finely_as_it_came() {
 #[test]
 fn a_chosen_quality_overrules_the_source() {
     let photo = open(&jpeg(|encoder| encoder.set_quality(100)));
-    let first_step = |quality| {
+    let step_at = |quality| {
+        let options = SaveOptions { jpeg_quality: Some(quality), ..SaveOptions::default() };
         let mut file = Vec::new();
-        photo
-            .encode(SaveOptions { jpeg_quality: Some(quality), ..SaveOptions::default() }, &mut file)
-            .ok()?;
-        Some(file[file.windows(2).position(|pair| pair == [0xFF, 0xDB]).unwrap() + 5])
+        photo.encode(options, &mut file).ok().map(|_| first_step(&file))
     };
     // The standard table begins with 16, and quality 50 leaves it unscaled.
-    assert_eq!([1, 50, 75, 100].map(first_step), [255, 16, 8, 1].map(Some));
-    assert_eq!([0, 101].map(first_step), [None; 2]);
+    assert_eq!([1, 50, 75, 100].map(step_at), [255, 16, 8, 1].map(Some));
+    assert_eq!([0, 101].map(step_at), [None; 2]);
 }
 
 #[test]
@@ -259,43 +260,11 @@ fn a_gif_has_alpha_only_if_it_is_transparent() {
 }
 
 #[test]
-fn the_rarer_layouts_of_tiff_are_read() {
-    let read = |bits: &[u16], photometric, strip: &[u8], more| {
-        let source = tagged(&[page((2, 1), bits, photometric, strip, more)]);
-        (decoded(&resaved(&source, OutputFormat::Png)).into_bytes(), open(&source).info().notices)
-    };
-    let palette = Value::Shorts(vec![257, 2 * 257, 3 * 257, 4 * 257, 5 * 257, 6 * 257]);
-    assert_eq!(read(&[1], 3, &[0b1000_0000], vec![(320, palette)]).0, [2, 4, 6, 1, 3, 5]);
-    assert_eq!(read(&[4], 0, &[0x1F], vec![]).0, [238, 0], "white is zero");
-    assert_eq!(read(&[8, 8], 1, &[10, 20, 30, 40], vec![(338, short(2))]).0, [10, 20, 30, 40]);
-    assert_eq!(
-        read(&[8, 8], 1, &[10, 51, 30, 255], vec![(338, short(1))]).0,
-        [50, 51, 30, 255],
-        "premultiplied"
-    );
-    let selection = read(&[8; 4], 2, &[1, 2, 3, 4, 5, 6, 7, 8], vec![(338, short(0))]);
-    assert_eq!(selection, (vec![1, 2, 3, 5, 6, 7], vec![Notice::ExtraChannels]));
-}
-
-#[test]
-fn a_tiff_in_separate_tiled_planes_is_interleaved() {
-    // The tiles lie in a private tag, whose values come first in the file.
-    let tiles: Vec<_> = (0..3).flat_map(|plane| (0..=255).map(move |at: u8| at / 4 + 64 * plane)).collect();
-    let layout = [(256, 2), (257, 2), (258, 8), (262, 2), (277, 3), (284, 2), (322, 16), (323, 16)];
-    let mut tags = layout.map(|(tag, number)| (tag, short(number))).to_vec();
-    tags.extend([(324, Value::Shorts(vec![8, 264, 520])), (325, Value::Shorts(vec![256; 3]))]);
-    tags.push((1, Value::Bytes(tiles)));
-    let result = decoded(&resaved(&tagged(&[tags]), OutputFormat::Png));
-    assert_eq!(result.as_bytes(), [0, 64, 128, 0, 64, 128, 4, 68, 132, 4, 68, 132]);
-}
-
-#[test]
 fn saving_as_jpeg_names_what_it_costs() {
-    let losses = |kind| {
-        let photo = open(&file(&speckle(4, 4, kind, 1), ImageFormat::Png));
-        assert_eq!(photo.losses(SaveOptions::default()), []);
-        photo.losses(SaveOptions { format: Some(OutputFormat::Jpeg), ..SaveOptions::default() })
-    };
-    assert_eq!(losses(ColorType::Rgb8), []);
-    assert_eq!(losses(ColorType::Rgba16), [Notice::Transparency, Notice::Depth]);
+    let deep_with_alpha = (ColorType::Rgba16, &[Notice::Transparency, Notice::Depth][..]);
+    for (kind, expected) in [(ColorType::Rgb8, &[][..]), deep_with_alpha] {
+        let source = png(speckle(4, 4, kind, 1));
+        assert_eq!(losses(&source, None, false), []);
+        assert_eq!(losses(&source, OutputFormat::Jpeg, false), expected);
+    }
 }

@@ -1,6 +1,6 @@
 //! The preview is the result's own pixels, upright, and their true mean when zoomed out.
 
-use image::{ColorType, DynamicImage, GrayImage, ImageFormat, Luma, Rgba, RgbaImage, imageops};
+use image::{ColorType, DynamicImage, GrayImage, Luma, Rgba, RgbaImage, imageops};
 use patchprior::Rect;
 use patchprior::photo::{Layer, Photo, View};
 
@@ -12,9 +12,8 @@ fn view(x: f64, y: f64, scale: f64, width: usize, height: usize) -> View {
 }
 
 fn render(photo: &mut Photo, view: View, layer: Layer) -> DynamicImage {
-    RgbaImage::from_raw(view.width as u32, view.height as u32, photo.render(view, layer).unwrap())
-        .unwrap()
-        .into()
+    let pixels = photo.render(view, layer).unwrap();
+    RgbaImage::from_raw(view.width as u32, view.height as u32, pixels).unwrap().into()
 }
 
 #[test]
@@ -30,10 +29,8 @@ fn every_orientation_is_shown_upright_at_every_zoom() {
             let means = expected.thumbnail_exact(expected.width() / factor, expected.height() / factor);
             let whole =
                 view(0.0, 0.0, 1.0 / f64::from(factor), means.width() as usize, means.height() as usize);
-            assert!(
-                difference(&render(&mut photo, whole, Layer::Before), &means) <= 1,
-                "{tag} at 1/{factor}"
-            );
+            let shown = render(&mut photo, whole, Layer::Before);
+            assert!(difference(&shown, &means) <= 1, "{tag} at 1/{factor}");
         }
     }
 }
@@ -55,7 +52,7 @@ fn an_upright_rectangle_maps_to_the_stored_pixels_that_it_shows() {
 
 #[test]
 fn a_zoomed_out_view_follows_the_tiles_as_they_are_written() {
-    let source = file(&speckle(100, 70, ColorType::Rgba8, 2), ImageFormat::Png);
+    let source = png(speckle(100, 70, ColorType::Rgba8, 2));
     let (mut watched, whole) = (open(&source), view(0.0, 0.0, 0.1, 10, 7));
     let before = render(&mut watched, whole, Layer::Before);
     assert_eq!(render(&mut watched, whole, Layer::After), before);
@@ -70,7 +67,7 @@ fn a_zoomed_out_view_follows_the_tiles_as_they_are_written() {
 fn hidden_colours_do_not_show_and_the_outside_is_transparent() {
     let stripes =
         RgbaImage::from_fn(18, 18, |x, _| Rgba(if x % 2 == 0 { [255, 0, 0, 0] } else { [0, 0, 200, 255] }));
-    let mut photo = open(&file(&stripes.into(), ImageFormat::Png));
+    let mut photo = open(&png(stripes));
     for scale in [0.5, 1.0 / 6.0, 1.0 / 18.0] {
         let pixels = photo.render(view(-1.0 / scale, 0.0, scale, 2, 1), Layer::Before).unwrap();
         assert_eq!(pixels[..7], [0, 0, 0, 0, 0, 0, 200]);
@@ -83,7 +80,7 @@ fn hidden_colours_do_not_show_and_the_outside_is_transparent() {
 
 #[test]
 fn what_was_removed_is_amplified_about_mid_grey() {
-    let mut photo = open(&file(&GrayImage::from_pixel(2, 1, Luma([100])).into(), ImageFormat::Png));
+    let mut photo = open(&png(GrayImage::from_pixel(2, 1, Luma([100]))));
     photo.write(Rect { x: 0, y: 0, width: 1, height: 1 }, &[90.0 / 255.0]).unwrap();
     let removed = photo.render(view(0.0, 0.0, 1.0, 2, 1), Layer::Removed).unwrap();
     assert!(matches!(removed[..], [167 | 168, _, _, 255, 128, 128, 128, 255]), "{removed:?}");
@@ -92,11 +89,11 @@ fn what_was_removed_is_amplified_about_mid_grey() {
 #[test]
 fn a_senseless_view_is_refused_and_an_extreme_one_is_drawn() {
     let mut photo = open(&jpeg(|_| {}));
-    let sound = view(0.0, 0.0, 1.0, 4, 4);
+    let usual = view(0.0, 0.0, 1.0, 4, 4);
     let senseless =
-        [View { scale: 0.0, ..sound }, View { x: f64::NAN, ..sound }, View { width: usize::MAX, ..sound }];
+        [View { scale: 0.0, ..usual }, View { x: f64::NAN, ..usual }, View { width: usize::MAX, ..usual }];
     assert!(senseless.iter().all(|&view| photo.render(view, Layer::After).is_err()));
-    for extreme in [View { scale: 1e-8, ..sound }, View { scale: 1e8, ..sound }, View { y: -1e300, ..sound }]
+    for extreme in [View { scale: 1e-8, ..usual }, View { scale: 1e8, ..usual }, View { y: -1e300, ..usual }]
     {
         assert_eq!(photo.render(extreme, Layer::After).unwrap().len(), 64);
     }

@@ -1,6 +1,6 @@
 //! `patchprior restore`, run as a user runs it.
 
-use image::{ColorType, DynamicImage, GrayImage, ImageFormat, Luma, LumaA, Rgb};
+use image::{ColorType, GrayImage, Luma, LumaA, Rgb};
 use patchprior::photo::SaveOptions;
 
 use super::fixtures::*;
@@ -8,7 +8,7 @@ use super::tags::{Value, oriented, short, tagged};
 use crate::folder::Folder;
 
 fn grey(width: u32, height: u32, level: impl Fn(u32, u32) -> u8) -> Vec<u8> {
-    file(&GrayImage::from_fn(width, height, |x, y| Luma([level(x, y)])).into(), ImageFormat::Png)
+    png(GrayImage::from_fn(width, height, |x, y| Luma([level(x, y)])))
 }
 
 #[test]
@@ -18,13 +18,13 @@ fn a_mask_lies_on_the_upright_photo_and_no_thumbnail_shows_what_was_erased() {
     let exif = tagged(&[vec![(274, short(6))], vec![(513, Value::Pointer(b"The thumbnail".into()))]]);
     let photo = png_with(&blotted.into(), &[(b"eXIf", &exif)]);
     let is_blot = |x: u32, y: u32| (22..28).contains(&x) && (8..14).contains(&y);
-    // As a painter saves a layer of its own: the strokes on nothing, but for a haze that an eraser left.
+    // A mask saved from a layer of its own: opaque strokes, and transparent elsewhere but for what an eraser missed.
     let alpha = |x: u32, y: u32| if is_blot(x, y) { 255 } else { 2 * u8::from(y > 20) };
-    let layer = image::ImageBuffer::from_fn(32, 48, |x, y| LumaA([255, alpha(x, y)]));
+    let layer = image::GrayAlphaImage::from_fn(32, 48, |x, y| LumaA([255, alpha(x, y)]));
     let folder = Folder::new(&[
         ("a.png", &photo),
         ("mask.png", &grey(32, 48, |x, y| 255 * u8::from(is_blot(x, y)))),
-        ("layer.png", &file(&DynamicImage::ImageLumaA8(layer), ImageFormat::Png)),
+        ("layer.png", &png(layer)),
     ]);
     folder.run("restore a.png --mask mask.png").unwrap();
     let result = folder.read("a-restored.png");
@@ -63,7 +63,7 @@ fn a_kernel_is_an_image_of_any_size_brightness_and_background() {
 #[test]
 fn a_wrong_mask_or_kernel_is_named_and_nothing_is_written() {
     let folder = Folder::new(&[
-        ("a.png", &file(&ramp(), ImageFormat::Png)),
+        ("a.png", &png(ramp())),
         ("black.png", &grey(48, 32, |_, _| 0)),
         ("ink.png", &grey(5, 5, |x, _| 255 * u8::from(x != 2))),
         ("inverted.png", &grey(48, 32, |x, _| 255 * u8::from(x != 20))),
@@ -93,13 +93,11 @@ fn a_repaired_photo_keeps_its_description_and_no_copy_of_its_picture() {
     let date = (36867, Value::Text("2020:02:29 23:59:01"));
     let described = vec![(33432, Value::Text("Jane Doe")), details(date)];
     let thumbnail = vec![(273, Value::Pointer(b"An uncompressed blot".into()))];
-    let in_exif = |chain: &[_]| jpeg_with(&[(0xE1, &[EXIF_HEADER, &tagged(chain)])]);
-    let in_xmp = |packet: &[u8]| jpeg_with(&[(0xE1, &[XMP_HEADER, packet])]);
     let sources = [
-        (in_exif(&[described.clone(), thumbnail]), &["Jane Doe", "2020:02:29", "R03"][..]),
-        (in_exif(&[vec![details((37500, Value::Bytes(blot.into())))]]), &["R03"]),
-        (in_xmp(&xmp("", "<xmp:Thumbnails><rdf:li>blot</rdf:li></xmp:Thumbnails>")), &["Dusk"]),
-        (in_xmp(&xmp("new:Copy='/9j/blot'", "")), &["Dusk"]),
+        (jpeg_with_exif(&[described.clone(), thumbnail]), &["Jane Doe", "2020:02:29", "R03"][..]),
+        (jpeg_with_exif(&[vec![details((37500, Value::Bytes(blot.into())))]]), &["R03"]),
+        (jpeg_with_xmp(&xmp("", "<xmp:Thumbnails><rdf:li>blot</rdf:li></xmp:Thumbnails>")), &["Dusk"]),
+        (jpeg_with_xmp(&xmp("new:Copy='/9j/blot'", "")), &["Dusk"]),
         (
             jpeg_with(&[(0xED, &[&iptc(&[(120, "Caption!!")]), b"8BIM\x04\x0C\0\0\0\0\0\x04blot"])]),
             &["Caption!!"],
@@ -117,7 +115,7 @@ fn a_repaired_photo_keeps_its_description_and_no_copy_of_its_picture() {
         assert!(kept.iter().all(|text| holds(&result, text)), "{index}");
         assert_eq!(photo.losses(options).len(), 1, "{index}");
     }
-    assert_eq!(open(&in_exif(&[described])).losses(options), []);
+    assert_eq!(open(&jpeg_with_exif(&[described])).losses(options), []);
 }
 
 #[test]
@@ -126,11 +124,7 @@ fn a_tall_photo_is_read_and_replaced_upright_in_every_orientation() {
         let source = png_with(&speckle(70, 131, ColorType::Rgb8, 1), &[(b"eXIf", &oriented(tag))]);
         let mut photo = open(&source);
         let mut image = photo.read_upright().unwrap();
-        assert_eq!(
-            image.data,
-            Vec::from_iter(upright(&source).as_bytes().iter().map(|&level| f32::from(level) / 255.0)),
-            "{tag}"
-        );
+        assert_eq!(image.data, upright(&source).into_rgb32f().into_raw(), "{tag}");
         image.data.iter_mut().for_each(|value| *value = 1.0 - *value);
         photo.replace_upright(&image).unwrap();
         let mut expected = decoded(&source);

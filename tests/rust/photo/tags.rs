@@ -19,7 +19,8 @@ pub fn short(number: u16) -> Value {
 
 /// A big-endian file with a chain of directories.
 pub fn tagged(chain: &[Tags]) -> Vec<u8> {
-    let (mut file, mut link) = (b"MM\0*\0\0\0\0".to_vec(), 4);
+    let mut file = b"MM\0*\0\0\0\0".to_vec();
+    let mut link = 4;
     for tags in chain {
         let offset = append(&mut file, tags);
         file[link..link + 4].copy_from_slice(&offset.to_be_bytes());
@@ -36,20 +37,17 @@ fn append(file: &mut Vec<u8>, tags: &Tags) -> u32 {
         file.resize(file.len().next_multiple_of(2), 0);
         offset.to_be_bytes().to_vec()
     };
-    let (mut table, mut tags) = ((tags.len() as u16).to_be_bytes().to_vec(), tags.clone());
+    let mut table = (tags.len() as u16).to_be_bytes().to_vec();
+    let mut tags = tags.clone();
     tags.sort_by_key(|(tag, _)| *tag);
     for (tag, value) in tags {
         let (kind, size, bytes): (u16, usize, Vec<u8>) = match value {
             Value::Bytes(bytes) => (7, 1, bytes),
             Value::Text(text) => (2, 1, [text.as_bytes(), &[0]].concat()),
-            Value::Shorts(numbers) => {
-                (3, 2, numbers.iter().flat_map(|number| number.to_be_bytes()).collect())
+            Value::Shorts(numbers) => (3, 2, numbers.into_iter().flat_map(u16::to_be_bytes).collect()),
+            Value::Ratios(ratios) => {
+                (5, 8, ratios.into_iter().flat_map(<[u32; 2]>::from).flat_map(u32::to_be_bytes).collect())
             }
-            Value::Ratios(ratios) => (
-                5,
-                8,
-                ratios.iter().flat_map(|&(top, bottom)| [top, bottom]).flat_map(u32::to_be_bytes).collect(),
-            ),
             Value::Directory(tags) => (4, 4, append(file, &tags).to_be_bytes().to_vec()),
             Value::Pointer(bytes) => (4, 4, store(file, &bytes)),
         };
@@ -76,6 +74,11 @@ pub fn page(size: (u16, u16), bits: &[u16], photometric: u16, strip: &[u8], more
         (279, short(strip.len() as u16)),
     ];
     [layout, more].concat()
+}
+
+/// A page of one grey pixel, whose level is 7.
+pub fn one_pixel(more: Tags) -> Tags {
+    page((1, 1), &[8], 1, &[7], more)
 }
 
 pub fn oriented(orientation: u8) -> Vec<u8> {

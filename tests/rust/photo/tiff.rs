@@ -1,12 +1,10 @@
 //! The compressions, packings and tags of TIFF.
 
-use std::io::Read;
-
 use image::ColorType;
 use patchprior::photo::{Notice, OutputFormat, Photo};
 
 use super::fixtures::*;
-use super::tags::{Tags, Value, page, short, tagged};
+use super::tags::{Tags, Value, one_pixel, page, short, tagged};
 
 fn pixels(tags: Tags) -> image::DynamicImage {
     decoded(&resaved(&tagged(&[tags]), OutputFormat::Png))
@@ -27,11 +25,8 @@ fn every_depth_is_stretched_to_its_full_range() {
         let result = pixels(page((3, 2), &[bits], 1, &strip, vec![]));
         let levels =
             result.to_luma16().iter().map(|&level| f64::from(level) * full / 65535.0).collect::<Vec<_>>();
-        assert_eq!(
-            levels,
-            row.map(|value| (f64::from(value) * full / f64::from(most)).round()).repeat(2),
-            "{bits}"
-        );
+        let expected = row.map(|value| (f64::from(value) * full / f64::from(most)).round());
+        assert_eq!(levels, expected.repeat(2), "{bits}");
     }
 }
 
@@ -39,22 +34,42 @@ fn every_depth_is_stretched_to_its_full_range() {
 fn a_palette_may_fill_either_byte_of_its_entries() {
     for scale in [1, 256, 257] {
         let palette = Value::Shorts([1, 2, 3, 4, 5, 255].map(|level| level * scale).into());
-        assert_eq!(
-            pixels(page((2, 1), &[1], 3, &[0x80], vec![(320, palette)])).as_bytes(),
-            [2, 4, 255, 1, 3, 5]
-        );
+        let tags = page((2, 1), &[1], 3, &[0x80], vec![(320, palette)]);
+        assert_eq!(pixels(tags).as_bytes(), [2, 4, 255, 1, 3, 5]);
     }
+}
+
+#[test]
+fn the_rarer_layouts_of_tiff_are_read() {
+    let read = |bits: &[u16], photometric, strip: &[u8], more| {
+        let source = tagged(&[page((2, 1), bits, photometric, strip, more)]);
+        (decoded(&resaved(&source, OutputFormat::Png)).into_bytes(), open(&source).info().notices)
+    };
+    let palette = Value::Shorts(vec![257, 2 * 257, 3 * 257, 4 * 257, 5 * 257, 6 * 257]);
+    assert_eq!(read(&[1], 3, &[0b1000_0000], vec![(320, palette)]).0, [2, 4, 6, 1, 3, 5]);
+    assert_eq!(read(&[4], 0, &[0x1F], vec![]).0, [238, 0], "white is zero");
+    assert_eq!(read(&[8, 8], 1, &[10, 20, 30, 40], vec![(338, short(2))]).0, [10, 20, 30, 40]);
+    let premultiplied = read(&[8, 8], 1, &[10, 51, 30, 255], vec![(338, short(1))]);
+    assert_eq!(premultiplied.0, [50, 51, 30, 255]);
+    let selection = read(&[8; 4], 2, &[1, 2, 3, 4, 5, 6, 7, 8], vec![(338, short(0))]);
+    assert_eq!(selection, (vec![1, 2, 3, 5, 6, 7], vec![Notice::ExtraChannels]));
+}
+
+#[test]
+fn a_tiff_in_separate_tiled_planes_is_interleaved() {
+    // The tiles lie in a private tag, whose values come first in the file.
+    let tiles: Vec<_> = (0..3).flat_map(|plane| (0..=255).map(move |at: u8| at / 4 + 64 * plane)).collect();
+    let layout = [(256, 2), (257, 2), (258, 8), (262, 2), (277, 3), (284, 2), (322, 16), (323, 16)];
+    let mut tags = layout.map(|(tag, number)| (tag, short(number))).to_vec();
+    tags.extend([(324, Value::Shorts(vec![8, 264, 520])), (325, Value::Shorts(vec![256; 3]))]);
+    tags.push((1, Value::Bytes(tiles)));
+    assert_eq!(pixels(tags).as_bytes(), [0, 64, 128, 0, 64, 128, 4, 68, 132, 4, 68, 132]);
 }
 
 #[test]
 fn each_compression_is_read_from_tiles_that_overhang_in_either_bit_order() {
     let lzw = |tile: &[u8]| {
         weezl::encode::Encoder::with_tiff_size_switch(weezl::BitOrder::Msb, 8).encode(tile).unwrap()
-    };
-    let deflate = |tile: &[u8]| {
-        let mut bytes = Vec::new();
-        flate2::read::ZlibEncoder::new(tile, Default::default()).read_to_end(&mut bytes).unwrap();
-        bytes
     };
     let pack_bits = |tile: &[u8]| {
         let pair = |pair: &[u8]| {
@@ -63,7 +78,8 @@ fn each_compression_is_read_from_tiles_that_overhang_in_either_bit_order() {
         tile.chunks(2).flat_map(pair).collect()
     };
     type Compress<'a> = &'a dyn Fn(&[u8]) -> Vec<u8>;
-    let methods: [(u16, Compress); 4] = [(1, &<[u8]>::to_vec), (5, &lzw), (8, &deflate), (32773, &pack_bits)];
+    let methods: [(u16, Compress); 4] =
+        [(1, &<[u8]>::to_vec), (5, &lzw), (8, &deflated), (32773, &pack_bits)];
     let mut padded = speckle(160, 48, ColorType::L8, 1).into_luma8();
     padded.iter_mut().for_each(|level| *level &= 0x81);
     let padded = image::DynamicImage::from(padded);
@@ -114,7 +130,7 @@ fn a_jpeg_strip_of_any_width_is_read_and_a_short_one_is_refused() {
         page((17_000, 8), &[8; 3], 6, strip, [vec![(259, short(7))], more].concat())
     };
     assert!(difference(&pixels(tags(&strip, vec![])), &wide) < 20);
-    let (tables, scan) = strip.split_at(strip.windows(2).position(|pair| pair == [0xFF, 0xDA]).unwrap());
+    let (tables, scan) = strip.split_at(position(&strip, [0xFF, 0xDA]));
     let apart =
         tags(&[b"\xFF\xD8", scan].concat(), vec![(347, Value::Bytes([tables, b"\xFF\xD9"].concat()))]);
     assert_eq!(pixels(apart), pixels(tags(&strip, vec![])));
@@ -129,7 +145,7 @@ fn a_stack_behind_one_directory_or_in_bands_is_several_pictures() {
         (270, Value::Text("ImageJ=1.11a\nimages=3\nslices=3\n")),
         (270, Value::Text("{\"shape\": [3, 1, 1], \"truncated\": true}")),
         (32997, short(3)),
-        (330, Value::Directory(page((1, 1), &[8], 1, &[8], vec![]))),
+        (330, Value::Directory(one_pixel(vec![]))),
         (33629, Value::Ratios(vec![(1, 1); 3])),
     ];
     for stack in stacks {
@@ -141,11 +157,8 @@ fn a_stack_behind_one_directory_or_in_bands_is_several_pictures() {
         assert_eq!(refusal(bands), "several-pictures");
     }
     let reduced = Value::Directory(page((1, 1), &[8], 1, &[8], vec![(254, short(1))]));
-    assert_eq!(pixels(page((1, 1), &[8], 1, &[7], vec![(330, reduced)])).as_bytes(), [7]);
-    assert_eq!(
-        pixels(page((1, 1), &[8], 1, &[7], vec![(270, Value::Text("ImageJ=1.11a\nimages=1\n"))])).as_bytes(),
-        [7]
-    );
+    assert_eq!(pixels(one_pixel(vec![(330, reduced)])).as_bytes(), [7]);
+    assert_eq!(pixels(one_pixel(vec![(270, Value::Text("ImageJ=1.11a\nimages=1\n"))])).as_bytes(), [7]);
 }
 
 #[test]
@@ -160,17 +173,15 @@ fn a_strip_need_not_state_its_length_and_tiles_may_not_dwarf_the_picture() {
     tags.retain(|(tag, _)| *tag != 279);
     assert_eq!(pixels(tags.clone()).as_bytes(), [7, 8]);
     assert_eq!(pixels([tags, vec![(279, short(0))]].concat()).as_bytes(), [7, 8]);
-    assert_eq!(
-        refusal(page((16, 4000), &[8], 1, &[0], vec![(322, short(60_000)), (323, short(1))])),
-        "damaged"
-    );
+    let vast_tiles = vec![(322, short(60_000)), (323, short(1))];
+    assert_eq!(refusal(page((16, 4000), &[8], 1, &[0], vast_tiles)), "damaged");
 }
 
 #[test]
 fn a_calibration_is_copied_exactly_and_other_formats_get_the_shape_of_its_pixels() {
     let calibration =
         vec![(282, Value::Ratios(vec![(1, 250)])), (283, Value::Ratios(vec![(1, 400)])), (296, short(1))];
-    let source = tagged(&[page((1, 1), &[8], 1, &[7], calibration)]);
+    let source = tagged(&[one_pixel(calibration)]);
     assert!(holds(&resaved(&source, None), [1, 250, 1, 400].map(u32::to_be_bytes).concat()));
     let shape = [&[10_000, 6250].map(u32::to_be_bytes).concat()[..], &[0]].concat();
     assert!(holds(&resaved(&source, OutputFormat::Png), chunk(b"pHYs", &shape)));
@@ -179,7 +190,7 @@ fn a_calibration_is_copied_exactly_and_other_formats_get_the_shape_of_its_pixels
 #[test]
 fn a_private_tag_that_points_into_the_file_goes_with_a_notice() {
     let private = vec![(65000, Value::Pointer(b"A block".into())), (65001, Value::Text("A note"))];
-    let source = tagged(&[page((1, 1), &[8], 1, &[7], private)]);
+    let source = tagged(&[one_pixel(private)]);
     assert_eq!(open(&source).info().notices, [Notice::PrivateData]);
     let result = resaved(&source, None);
     assert!(holds(&result, "A note") && !holds(&result, b"\xFD\xE8\0\x04"));

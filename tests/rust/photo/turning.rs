@@ -1,23 +1,19 @@
 //! A photo stands the same way up before and after, and its metadata turns with its pixels.
 
-use image::{ExtendedColorType, ImageDecoder, ImageEncoder};
-use patchprior::photo::{Notice, OutputFormat, SaveOptions};
+use image::ImageDecoder;
+use patchprior::photo::{Notice, OutputFormat};
 
 use super::fixtures::*;
 use super::tags::{Value, oriented, short, tagged};
 
 #[test]
 fn an_orientation_that_browsers_ignore_stays_ignored() {
-    let mut late = file(&ramp(), image::ImageFormat::Png);
+    let mut late = png(ramp());
     late.splice(late.len() - 12..late.len() - 12, chunk(b"eXIf", &oriented(6)));
-    let digits: String =
-        [EXIF_HEADER, &oriented(6)].concat().iter().map(|byte| format!("{byte:02x}")).collect();
+    let digits = hexadecimal(&[EXIF_HEADER, &oriented(6)].concat());
     let text =
         png_with(&ramp(), &[(b"tEXt", format!("Raw profile type exif\0\nexif\n32\n{digits}\n").as_bytes())]);
-    let mut webp = Vec::new();
-    let mut encoder = image::codecs::webp::WebPEncoder::new_lossless(&mut webp);
-    encoder.set_exif_metadata(oriented(6)).unwrap();
-    encoder.write_image(ramp().as_bytes(), 48, 32, ExtendedColorType::Rgb8).unwrap();
+    let webp = webp_with(&oriented(6), &[]);
     for source in [&late, &text, &webp] {
         assert_eq!(open(source).info().display_width, 48);
         for format in OUTPUTS {
@@ -25,8 +21,7 @@ fn an_orientation_that_browsers_ignore_stays_ignored() {
         }
     }
     assert_eq!(open(&webp).info().notices, [Notice::IgnoredOrientation]);
-    let as_jpeg = SaveOptions { format: Some(OutputFormat::Jpeg), ..SaveOptions::default() };
-    assert_eq!(open(&late).losses(as_jpeg), [Notice::IgnoredOrientation]);
+    assert_eq!(losses(&late, OutputFormat::Jpeg, false), [Notice::IgnoredOrientation]);
     // Other viewers do turn these two, and will again.
     assert!(resaved(&late, None).ends_with(&late[late.len() - 24 - oriented(6).len()..]));
     let result = resaved(&text, None);
@@ -63,16 +58,14 @@ fn regions_and_sizes_turn_with_the_pixels_and_the_thumbnail_goes() {
             (0xE1, &[EXIF_HEADER, &exif]),
             (0xE1, &[XMP_HEADER, &regions([0.2, 0.1, 0.3, 0.05], (48, 32))]),
         ]);
-        let (result, size) = (resaved(&source, OutputFormat::Png), if tag < 5 { (48, 32) } else { (32, 48) });
+        let result = resaved(&source, OutputFormat::Png);
+        let size = if tag < 5 { (48, 32) } else { (32, 48) };
         let at_subject = decoded(&result).to_rgb8()[(subject[0].into(), subject[1].into())];
         assert_eq!(at_subject, decoded(&source).to_rgb8()[(9, 3)]);
         assert_eq!(decoder(&result).xmp_metadata().unwrap(), Some(regions(area, size)), "{tag}");
         let exif = decoder(&result).exif_metadata().unwrap().unwrap();
-        assert!(
-            exif.starts_with(&tagged(&[fields(1, size, subject)])) && !holds(&exif, "thumbnail"),
-            "{tag}"
-        );
-        let options = SaveOptions { format: Some(OutputFormat::Png), ..SaveOptions::default() };
-        assert_eq!(open(&source).losses(options), [Notice::UnturnedMetadata]);
+        assert!(exif.starts_with(&tagged(&[fields(1, size, subject)])), "{tag}");
+        assert!(!holds(&exif, "thumbnail"), "{tag}");
+        assert_eq!(losses(&source, OutputFormat::Png, false), [Notice::UnturnedMetadata]);
     }
 }
