@@ -9,21 +9,31 @@ export const oneOf = (...choices: unknown[]): Rule => [
   (value) => choices.includes(value),
   choices.map(describe).join(" or "),
 ];
-export const count: Rule = [
-  (value) => Number.isInteger(value) && (value as number) >= 1 && (value as number) < 2 ** 31,
-  "a whole number, 1 or more",
+export const either = (...rules: Rule[]): Rule => [
+  (value) => rules.some(([accepts]) => accepts(value)),
+  rules.map(([, wanted]) => wanted).join(" or "),
 ];
-export const whole: Rule = [
-  (value) => Number.isSafeInteger(value) && (value as number) >= 0,
-  "a whole number, 0 or more",
+export const between = (least: number, most: number): Rule => [
+  (value) => typeof value === "number" && value >= least && value <= most,
+  `a number from ${least} to ${most}`,
 ];
-export const percentage: Rule = [
-  (value) => Number.isInteger(value) && (value as number) >= 1 && (value as number) <= 100,
-  "a whole number from 1 to 100",
+export const wholeBetween = (least: number, most: number, range = ` from ${least} to ${most}`): Rule => [
+  (value) => Number.isInteger(value) && (value as number) >= least && (value as number) <= most,
+  `a whole number${range}`,
 ];
-export const bytes: Rule = [(value) => value instanceof Uint8Array, "a Uint8Array"];
+
+/** A larger number would wrap around when it is passed to wasm. */
+const largestIndex = 2 ** 31 - 1;
+export const index = wholeBetween(0, largestIndex);
+export const count = wholeBetween(1, largestIndex, ", 1 or more");
+export const whole = wholeBetween(0, Number.MAX_SAFE_INTEGER, ", 0 or more");
+export const flag = oneOf(true, false);
 export const number: Rule = [(value) => typeof value === "number", "a number"];
+export const finite: Rule = [Number.isFinite, "a finite number"];
 export const object: Rule = [(value) => typeof value === "object" && value !== null, "an object"];
+export const bytes: Rule = [(value) => value instanceof Uint8Array, "a Uint8Array"];
+export const floats: Rule = [(value) => value instanceof Float32Array, "a Float32Array"];
+export const blob: Rule = [(value) => value instanceof Blob, "a Blob"];
 
 export function check(name: string, value: unknown, [accepts, wanted]: Rule): void {
   if (isDetached(value)) {
@@ -47,7 +57,7 @@ export function checkOptions(options: object, rules: Record<string, Rule>): void
 
 /** A checked copy to send to a worker. Make it before any waiting, so that the caller may reuse the array at once. */
 export function copyOf(name: string, values: Float32Array): Float32Array {
-  check(name, values, [(value) => value instanceof Float32Array, "a Float32Array"]);
+  check(name, values, floats);
   return moved(values.slice());
 }
 

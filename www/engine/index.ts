@@ -10,18 +10,22 @@ export type {
   Contours,
   CorrelationResults,
   DiffusionLevel,
+  Ellipse,
   Expectation,
   Explanation,
   History,
   Method,
   OnsetReport,
   Orientation,
+  PairFit,
+  PairPosterior,
   Portrait,
   Rebuilt,
   RestorePrior,
   Schedule as Annealing,
   Snapshot,
   Start,
+  Statistics,
   Summary,
   TrialEstimate,
   Tuning,
@@ -47,12 +51,9 @@ export { addBlur, type Kernel } from "./restore/kernel.ts";
 export { type RestoreOptions, restore } from "./restore/restore.ts";
 export {
   denoisePairs,
-  type Ellipse,
   fitPairs,
-  type PairFit,
-  type PairPosterior,
   pairPosterior,
   pixelPairs,
 } from "./statistics/pairs.ts";
-export { type Statistics, type StatisticsOptions, statisticsOf } from "./statistics/statistics.ts";
+export { type StatisticsOptions, statisticsOf } from "./statistics/statistics.ts";
 export type { LoadOptions } from "./workers/placement.ts";

@@ -1,8 +1,19 @@
 // A chain that samples the Component Scale Mixture's explanations of one stimulus.
 
 import type { Conditional, Csm, Expectation, Method, Start, ChainState as State } from "#wasm/engine";
-import { bytes, check, checkOptions, copyOf, number, oneOf, type Rule, whole } from "../checks.ts";
-import { between, index } from "../priors/checks.ts";
+import {
+  between,
+  bytes,
+  check,
+  checkOptions,
+  copyOf,
+  flag,
+  index,
+  number,
+  oneOf,
+  type Rule,
+  whole,
+} from "../checks.ts";
 import type { Remote } from "../workers/engines.ts";
 
 /** How a stimulus is seen. */
@@ -21,7 +32,7 @@ export interface ChainOptions extends Viewing {
   seed?: number;
   /** The default is "gibbs". */
   method?: Method;
-  /** The default, "posterior", is nearly a draw of it. "prior" knows nothing of the stimulus. */
+  /** "posterior", the default, starts at an approximate draw from the posterior. "prior" ignores the stimulus. */
   start?: Start;
   clamp?: Clamps;
   /** Samples the control, a Gaussian scale mixture with the same filters. */
@@ -63,7 +74,7 @@ const chainRules: Record<keyof ChainOptions, Rule> = {
   ...viewingRules,
   start: oneOf("posterior", "prior"),
   clamp: clamps,
-  control: oneOf(true, false),
+  control: flag,
 };
 
 function entriesOf(strengths: Clamps): [number, number][] {
@@ -74,27 +85,26 @@ function entriesOf(strengths: Clamps): [number, number][] {
   });
 }
 
-/** Copies, made before any waiting so that the caller may reuse its arrays at once. */
+/** Copies, so that the caller may reuse its arrays at once. */
 function observationOf(stimulus: Float32Array, { hidden, noise }: Viewing) {
   return [copyOf("stimulus", stimulus), hidden && new Uint8Array(hidden), noise] as const;
 }
 
 export async function startChain(
-  open: () => Promise<Remote<Csm>>,
+  csm: Remote<Csm>,
   stimulus: Float32Array,
   options: ChainOptions,
 ): Promise<Chain> {
   checkOptions(options, chainRules);
-  const observation = observationOf(stimulus, options);
   const { method = "gibbs", seed, start = "posterior", clamp = {}, control = false } = options;
   const setup = { method, start, clamps: entriesOf(clamp), control };
-  const chain = await (await open()).chain(...observation, setup, seed);
+  const chain = await csm.chain(...observationOf(stimulus, options), setup, seed);
   return {
     state: () => chain.state(),
     step: () => chain.step(),
     sweep: () => chain.sweep(),
     async show(stimulus, options = {}) {
-      checkOptions(options, { ...viewingRules, jump: oneOf(true, false) });
+      checkOptions(options, { ...viewingRules, jump: flag });
       return chain.show(...observationOf(stimulus, options), options.jump ?? true);
     },
     async clamp(strengths) {

@@ -2,10 +2,22 @@
 
 import type { Cell, History, Portrait } from "#wasm/engine";
 import { loadModel } from "../assets.ts";
-import { bytes, check, checkOptions, copyOf, oneOf, type Rule, whole } from "../checks.ts";
-import { between, index } from "../priors/checks.ts";
-import { resident } from "../workers/engines.ts";
-import { type LoadOptions, opened, place } from "../workers/placement.ts";
+import {
+  between,
+  bytes,
+  check,
+  checkOptions,
+  copyOf,
+  either,
+  flag,
+  floats,
+  index,
+  oneOf,
+  type Rule,
+  whole,
+} from "../checks.ts";
+import { deferred } from "../workers/connection.ts";
+import { type LoadOptions, place, wantsOwnWorker } from "../workers/placement.ts";
 import { type Chain, type ChainOptions, startChain } from "./chain.ts";
 import { type Experiments, experimentsOn } from "./experiments.ts";
 
@@ -49,72 +61,55 @@ export interface Csm {
   close(): void;
 }
 
-const [isNamed, names] = oneOf(...patternNames);
-const patterns: Rule = [
-  (value) => isNamed(value) || value instanceof Float32Array,
-  `${names} or a Float32Array`,
-];
+const patterns = either(oneOf(...patternNames), floats);
 const stimulusRules: Record<keyof StimulusOptions, Rule> = {
-  orientation: [(value) => typeof value === "number" && Math.abs(value) <= 360, "a number from -360 to 360"],
-  contrast: [
-    (value) => typeof value === "number" && value >= 0 && value <= 1e6,
-    "a number from 0 to 1000000",
-  ],
+  orientation: between(-360, 360),
+  contrast: between(0, 1e6),
   noise: between(0, 1000),
   seed: whole,
 };
-
-const models: Rule = [(value) => value === "contours" || bytes[0](value), `"contours" or ${bytes[1]}`];
 
 /**
  * Loads the paper's ten components, or "contours" with its many thin ones, or the bytes of a model made by
  * `patchprior train csm`. It runs in a worker.
  */
 export async function loadCsm(model?: "contours" | Uint8Array, options: LoadOptions = {}): Promise<Csm> {
-  if (model !== undefined) check("The model", model, models);
-  const placement = place(options);
+  if (model !== undefined) check("The model", model, either(oneOf("contours"), bytes));
+  const ownWorker = wantsOwnWorker(options);
   const file = model instanceof Uint8Array ? new Uint8Array(model) : await loadModel(model ?? "csm");
-  const open = resident((services) => services.openCsm(file), placement.slot);
-  await opened(open(), placement);
+  const { open, close } = await place((services) => services.openCsm(file), ownWorker);
+  const csm = deferred(open);
   return {
-    chain: (stimulus, options = {}) => startChain(open, stimulus, options),
+    chain: (stimulus, options = {}) => startChain(csm, stimulus, options),
 
     async stimulus(source, options = {}) {
       check("pattern", source, patterns);
       checkOptions(options, stimulusRules);
       const { orientation = 0, contrast = 1, noise = 0, seed = 1 } = options;
       const pattern = typeof source === "string" ? source : { picture: source.slice() };
-      return (await open()).stimulus({ pattern, orientation, contrast }, noise, seed);
+      return csm.stimulus({ pattern, orientation, contrast }, noise, seed);
     },
 
-    cells: async () => (await open()).cells(),
-    filters: async () => (await open()).filters(),
-
-    async picture(v) {
-      const copy = finiteCopyOf("v", v);
-      return (await open()).picture(copy);
-    },
+    cells: () => csm.cells(),
+    filters: () => csm.filters(),
+    picture: async (v) => csm.picture(finiteCopyOf("v", v)),
 
     async components(options = {}) {
-      checkOptions(options, { seed: whole, withControl: oneOf(true, false) });
+      checkOptions(options, { seed: whole, withControl: flag });
       const { seed = 1, withControl } = options;
-      const portraits = await (await open()).portraits(seed);
+      const portraits = await csm.portraits(seed);
       return withControl ? portraits : portraits.slice(0, -1);
     },
 
     async covariance(component) {
       check("component", component, index);
-      return (await open()).covariance(component);
+      return csm.covariance(component);
     },
 
-    history: async () => (await open()).history(),
-    experiments: experimentsOn(open),
-    close: placement.close,
-
-    async effectiveSampleSize(trace) {
-      const copy = finiteCopyOf("trace", trace);
-      return (await open()).effectiveSampleSize(copy);
-    },
+    history: () => csm.history(),
+    experiments: experimentsOn(csm),
+    effectiveSampleSize: async (trace) => csm.effectiveSampleSize(finiteCopyOf("trace", trace)),
+    close,
   };
 }
 

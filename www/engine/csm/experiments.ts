@@ -14,8 +14,18 @@ import type {
   Tuning,
   Variability,
 } from "#wasm/engine";
-import { check, checkOptions, copyOf, oneOf, type Rule, whole } from "../checks.ts";
-import { between, index, wholeBetween } from "../priors/checks.ts";
+import {
+  between,
+  check,
+  checkOptions,
+  copyOf,
+  flag,
+  index,
+  oneOf,
+  type Rule,
+  whole,
+  wholeBetween,
+} from "../checks.ts";
 import type { Remote } from "../workers/engines.ts";
 
 /** The contrast and the seed are 1 by default. With `control`, the Gaussian scale mixture is measured instead. */
@@ -49,74 +59,56 @@ export interface Experiments {
   }>;
 }
 
-const flag = oneOf(true, false);
 const rules = { contrast: between(0, 1000), seed: whole, control: flag };
 const onsetRules = { ...rules, noise: between(0.001, 1000), hidden: flag, crossed: flag, handBuilt: flag };
 const pair: Rule = [(value) => Array.isArray(value) && value.length === 2, "an array of two stimuli"];
 
-function trialOf(
-  cell: number,
-  options: TrialOptions,
-  allowed: Parameters<typeof checkOptions>[1] = rules,
-): Trial {
+function trialOf(cell: number, options: TrialOptions, allowed: Record<string, Rule> = rules): Trial {
   check("cell", cell, index);
   checkOptions(options, allowed);
   const { contrast = 1, seed = 1, control = false } = options;
   return { cell, contrast, seed, control };
 }
 
-export function experimentsOn(open: () => Promise<Remote<Csm>>): Experiments {
+export function experimentsOn(csm: Remote<Csm>): Experiments {
   return {
-    async tuning(cell, options = {}) {
-      const trial = trialOf(cell, options);
-      return (await open()).tuning(trial);
-    },
-
-    async variability(cell, options = {}) {
-      const trial = trialOf(cell, options);
-      return (await open()).variability(trial);
-    },
+    tuning: async (cell, options = {}) => csm.tuning(trialOf(cell, options)),
+    variability: async (cell, options = {}) => csm.variability(trialOf(cell, options)),
 
     async contourStimuli(cell, options = {}) {
       const { contrast } = trialOf(cell, options, { contrast: rules.contrast });
-      return (await open()).contours(cell, contrast);
+      return csm.contours(cell, contrast);
     },
 
     async contour(cell, options = {}) {
       const trial = trialOf(cell, options, { ...rules, handBuilt: flag });
-      const { handBuilt = false } = options;
-      return (await open()).contour(trial, handBuilt);
+      return csm.contour(trial, options.handBuilt ?? false);
     },
 
     async onset(options = {}) {
       checkOptions(options, onsetRules);
       const { contrast = 0.6, noise = 2, seed = 1 } = options;
       const { control = false, hidden = false, crossed = false, handBuilt = false } = options;
-      const experiment = await (await open()).onset(
-        { contrast, noise, hidden, crossed, handBuilt, seed },
-        control,
-      );
+      const experiment = await csm.onset({ contrast, noise, hidden, crossed, handBuilt, seed }, control);
       return { step: () => experiment.step() };
     },
 
     async rebuilt(component, options = {}) {
       check("component", component, index);
       checkOptions(options, { control: flag });
-      const { control = false } = options;
-      return (await open()).rebuilt(component, control);
+      return csm.rebuilt(component, options.control ?? false);
     },
 
     async completion(options = {}) {
       checkOptions(options, { ...rules, method: oneOf("gibbs", "hmc") });
       const { method = "hmc", contrast = 1, seed = 1, control = false } = options;
-      return (await open()).completion(method, contrast, seed, control);
+      return csm.completion(method, contrast, seed, control);
     },
 
     async correlations(options = {}) {
       checkOptions(options, { contrast: rules.contrast, seed: whole, stimuli: pair });
       const { contrast = 1, seed = 1 } = options;
       const given = options.stimuli?.map((stimulus) => copyOf("stimulus", stimulus));
-      const csm = await open();
       const plaid = (orientation: number) =>
         csm.stimulus({ pattern: "plaid", orientation, contrast }, 0, seed);
       const [first, second] = given ?? [await plaid(0), await plaid(45)];

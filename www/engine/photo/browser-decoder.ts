@@ -5,6 +5,8 @@ import { StraightReader } from "./straight-alpha.ts";
 
 /** Smaller than any screen, since large canvases fail silently on phones. */
 const side = 256;
+/** The most levels by which privacy protection may alter a pixel, for the photo still to be usable. */
+const largestError = 4;
 
 /** The upright sRGB picture in a file, or undefined where there is no decoder for it. */
 export async function decodeInBrowser(file: Blob): Promise<ImageBitmap | undefined> {
@@ -41,14 +43,12 @@ export function checkReadback(): string[] {
   const context = scratchCanvas();
   context.putImageData(pattern, 0, 0);
   const { data } = context.getImageData(0, 0, side, side);
-  const error = data.reduce(
-    (worst, value, index) => Math.max(worst, Math.abs(value - pattern.data[index])),
-    0,
-  );
+  const errors = data.map((value, index) => Math.abs(value - pattern.data[index]));
+  const error = errors.reduce((worst, own) => Math.max(worst, own));
 
   const advice =
     "Export the photo as a JPEG or PNG, which are read directly, or allow canvas access for this page.";
-  if (error > 4)
+  if (error > largestError)
     throw new Error(`This browser's privacy protection scrambles photos of this format. ${advice}`);
   return error > 0
     ? [`This browser's privacy protection slightly alters photos of this format. ${advice}`]

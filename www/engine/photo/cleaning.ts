@@ -13,6 +13,7 @@ import type * as services from "./service.ts";
 
 export type PhotoWorker = Connection<typeof services>;
 
+/** What an open photo is made of. */
 export interface Parts {
   worker: PhotoWorker;
   pixels: Remote<Pixels>;
@@ -21,7 +22,7 @@ export interface Parts {
   draft?: Draft;
 }
 
-/** How far the cleaning has got with one `recipe`, which stands for every setting but the strokes. */
+/** How far the cleaning has got with one `recipe`, a key made of every setting but the strokes. */
 interface Work {
   recipe: string;
   repairs: Repair[];
@@ -32,7 +33,7 @@ interface Work {
 interface Job {
   options: Options;
   recipe: string;
-  /** It stands for the noise, on which fills depend. */
+  /** A key made of the options that decide the noise, on which the fills of repairs depend. */
   noiseKey: string;
   noise(): Promise<Noise>;
   /** The run starts after this. */
@@ -74,11 +75,8 @@ export class Cleaning {
       await worker.services.restore(pixels, rect, samples);
       this.untouched = without(this.untouched, rect);
     }
-    this.#written = {
-      recipe: kept.recipe,
-      repairs: kept.repairs,
-      unfinished: joined(this.untouched, kept.outdated),
-    };
+    const { recipe, repairs, outdated } = kept;
+    this.#written = { recipe, repairs, unfinished: joined(this.untouched, outdated) };
   }
 
   /** Cancels any earlier run, and keeps those of its tiles that this one would make the same. */
@@ -102,12 +100,8 @@ export class Cleaning {
         this.#writing = this.#write(work, rect, pixels);
         return this.#writing;
       };
-      const { unfinished } = work;
-      return denoiseSurface(
-        surface,
-        { ...options, signal },
-        { write, noise, unfinished, urgent, repairs, fills },
-      );
+      const run = { write, noise, unfinished: work.unfinished, urgent, repairs, fills };
+      return denoiseSurface(surface, { ...options, signal }, run);
     };
     const done = unlessAborted(options.signal, clean).finally(() => controller.abort());
     this.#run = { controller, work, done };
@@ -147,7 +141,7 @@ export class Cleaning {
     return this.#fills.byKey;
   }
 
-  /** What the draft holds of this work, if that is what it holds. */
+  /** The draft's tiles, if they belong to this work. */
   #keptFor(work: Work): Kept | undefined {
     const { model, draft } = this.#parts;
     const kept = draft?.kept;

@@ -7,8 +7,8 @@ import { hasWasm, loadWasm } from "../assets.ts";
 import { unlessAborted } from "../denoise/run.ts";
 import { Connection, moved, type Remote } from "../workers/connection.ts";
 import { checkReadback, decodeInBrowser, readBack } from "./browser-decoder.ts";
-import type { PhotoWorker } from "./photo.ts";
-import { copyOf } from "./read.ts";
+import type { PhotoWorker } from "./cleaning.ts";
+import { readFile } from "./read.ts";
 import type { Declined } from "./service.ts";
 
 export type Decoded = { worker: PhotoWorker; pixels: Remote<Pixels>; info: PhotoInfo };
@@ -21,7 +21,7 @@ let usualCodecs: Codecs = hasWasm("photo-basic") ? "photo-basic" : "photo";
 
 /** Decodes a copy of a file in a new worker, which the caller must end. */
 export const decode = (file: Blob | Uint8Array, signal?: AbortSignal): Promise<Decoded> =>
-  decodeWith(usualCodecs, () => copyOf(file), signal);
+  decodeWith(usualCodecs, () => readFile(file), signal);
 
 async function decodeWith(
   codecs: Codecs,

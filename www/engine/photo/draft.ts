@@ -1,13 +1,13 @@
 // What outlives a photo's worker, so that opening the photo again repeats no work.
 
 import type { Rect } from "#wasm/photo";
-import { check } from "../checks.ts";
+import { blob, check } from "../checks.ts";
 import type { Region } from "../denoise/region.ts";
 import type { Repair } from "../denoise/repairs.ts";
-import { copyOf } from "./read.ts";
+import { readFile } from "./read.ts";
 import type { Samples } from "./service.ts";
 
-/** The finished tiles of one model and one `recipe`, which stands for every setting but the strokes. */
+/** The finished tiles of one model and one `recipe`, a key made of every setting but the strokes. */
 export interface Kept {
   recipe: string;
   model?: Uint8Array;
@@ -31,7 +31,7 @@ export class Draft {
   kept?: Kept;
 
   constructor(file: Blob) {
-    check("The file", file, [(value) => value instanceof Blob, "a Blob"]);
+    check("The file", file, blob);
     this.#file = file;
   }
 
@@ -43,7 +43,7 @@ export class Draft {
 
   /** The file, which may be deleted once its bytes are held here. */
   async read(): Promise<Uint8Array | Blob> {
-    if (this.hasRoomFor(this.#file.size)) this.#bytes ??= await copyOf(this.#file);
+    if (this.hasRoomFor(this.#file.size)) this.#bytes ??= await readFile(this.#file);
     return this.#bytes ?? this.#file;
   }
 

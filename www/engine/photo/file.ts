@@ -1,12 +1,19 @@
 // `denoiseFile`: the bytes of a photo in, the bytes of a clean one out.
 
-import { check, oneOf, percentage, type Rule } from "../checks.ts";
+import { check, type Rule } from "../checks.ts";
 import { copyStrokes, type Options, optionRules } from "../denoise/options.ts";
 import { guessNotice } from "../denoise/repairs.ts";
 import { unlessAborted } from "../denoise/run.ts";
 import { Line } from "../line.ts";
-import { checkedCopy, type NoiseOptions, noiseRules } from "./options.ts";
-import { openPhoto, type SaveOptions, warmUp } from "./session.ts";
+import {
+  checkedCopy,
+  fileRule,
+  type NoiseOptions,
+  noiseRules,
+  type SaveOptions,
+  saveRules,
+} from "./options.ts";
+import { openPhoto, warmUp } from "./session.ts";
 
 export interface FileOptions extends Options, NoiseOptions, SaveOptions {
   /** Told, in a sentence each, whatever the result cannot carry over. By default these go to `console.warn`. */
@@ -16,9 +23,7 @@ export interface FileOptions extends Options, NoiseOptions, SaveOptions {
 const rules: Record<keyof FileOptions, Rule> = {
   ...optionRules,
   ...noiseRules,
-  format: oneOf("jpeg", "png", "tiff"),
-  removeLocation: oneOf(true, false),
-  jpegQuality: percentage,
+  ...saveRules,
   onNotice: optionRules.onProgress,
 };
 
@@ -27,12 +32,10 @@ const lines = [new Line(), new Line(), new Line()];
 
 /** Removes the noise from a photo file, keeping its size, depth, orientation, transparency and metadata. */
 export async function denoiseFile(file: Uint8Array | Blob, options: FileOptions = {}): Promise<Uint8Array> {
-  check("The file", file, [
-    (value) => value instanceof Uint8Array || value instanceof Blob,
-    "a Uint8Array or a Blob",
-  ]);
+  check("The file", file, fileRule);
   const checked = checkedCopy(options, rules);
-  // A call may wait its turn, so it takes copies now. The list is emptied so that only the worker's copy lasts.
+  // A call may wait its turn, so it takes copies now. `clean` takes the file out of this list, so that its
+  // memory can be freed once the worker has a copy.
   const waiting = [file instanceof Uint8Array ? new Uint8Array(file) : file];
   const chosen = { ...checked, repairs: copyStrokes(options.repairs) };
   const shortest = lines.reduce((best, line) => (line.length < best.length ? line : best));

@@ -1,7 +1,20 @@
 // The arguments of `openPhoto` and of a photo's methods, and the rules that they are checked by.
 
 import type { OutputFormat, Rect } from "#wasm/photo";
-import { check, checkOptions, count, object, oneOf, percentage, type Rule } from "../checks.ts";
+import {
+  blob,
+  bytes,
+  check,
+  checkOptions,
+  count,
+  either,
+  finite,
+  flag,
+  object,
+  oneOf,
+  type Rule,
+  wholeBetween,
+} from "../checks.ts";
 import { type Options, optionRules } from "../denoise/options.ts";
 
 export type OpenOptions = Pick<Options, "signal" | "model">;
@@ -27,7 +40,7 @@ export interface SaveOptions {
   jpegQuality?: number;
 }
 
-const finite: Rule = [Number.isFinite, "a finite number"];
+export const fileRule = either(bytes, blob);
 const areaOrWhole: Rule = [(value) => value === "whole" || object[0](value), 'a rectangle or "whole"'];
 const { model, ...runRules } = optionRules;
 const { signal, sigma, onProgress } = optionRules;
@@ -38,8 +51,8 @@ export const cleanRules: Record<keyof CleanOptions, Rule> = { ...runRules, ...no
 export const mapRules: Record<keyof MapOptions, Rule> = { ...noiseRules, signal, onProgress };
 export const saveRules: Record<keyof SaveOptions, Rule> = {
   format: oneOf("jpeg", "png", "tiff"),
-  removeLocation: oneOf(true, false),
-  jpegQuality: percentage,
+  removeLocation: flag,
+  jpegQuality: wholeBetween(1, 100),
 };
 
 export const rectRules = { x: finite, y: finite, width: finite, height: finite };
@@ -58,11 +71,10 @@ export function checkMembers(name: string, value: object, rules: Record<string, 
 export function checkedCopy<Given extends NoiseOptions>(options: Given, rules: Record<string, Rule>): Given {
   checkOptions(options, rules);
   const { measure } = options;
-  if (!measure) return { ...options };
-  if (options.sigma !== undefined) {
+  if (measure && options.sigma !== undefined) {
     throw new TypeError("sigma and measure both say how much noise there is. Give only one of them.");
   }
-  if (measure === "whole") return { ...options };
+  if (typeof measure !== "object") return { ...options };
   checkMembers("measure", measure, rectRules);
   const { x, y, width, height } = measure;
   return { ...options, measure: { x, y, width, height } };

@@ -3,7 +3,7 @@
 import type { Stroke } from "#wasm/denoiser";
 import type { Layer, OutputFormat, PhotoInfo, Rect, Saved, View } from "#wasm/photo";
 import { remember } from "../../common/remember.ts";
-import { check, checkOptions, oneOf } from "../checks.ts";
+import { check, checkOptions, flag, oneOf } from "../checks.ts";
 import { estimateNoise, type FoundNoise, mapNoise, type NoiseMap } from "../denoise/noise.ts";
 import { copyStrokes, settingsOf } from "../denoise/options.ts";
 import { overlaps, type Region } from "../denoise/region.ts";
@@ -28,8 +28,6 @@ import {
 } from "./options.ts";
 import { uprightMap, uprightRect } from "./upright.ts";
 
-export type { PhotoWorker } from "./cleaning.ts";
-
 export interface Estimate {
   /** The noise's standard deviation on the 0-255 scale of the stored values, as the option `sigma` is. */
   sigma: number;
@@ -53,6 +51,7 @@ export class Photo extends EventTarget {
   readonly info: PhotoInfo;
   readonly #parts: Parts;
   readonly #surface: Surface;
+  /** Settles once the latest `look` has reached `#surface`. */
   #looking?: Promise<void>;
   #noise?: { key: string; find: (_: null) => Promise<FoundNoise> };
   readonly #cleaning: Cleaning;
@@ -102,9 +101,8 @@ export class Photo extends EventTarget {
   /** The noise that `denoise` would remove with these options. */
   async estimate(options: NoiseOptions = {}): Promise<Estimate> {
     this.#checkOpen();
-    const { sigma, level, span, slight, onlyBlocks, evenGrain } = await this.#findNoise(
-      checkedCopy(options, noiseRules),
-    );
+    const copy = checkedCopy(options, noiseRules);
+    const { sigma, level, span, slight, onlyBlocks, evenGrain } = await this.#findNoise(copy);
     return { sigma, level, span, slight, onlyBlocks, evenGrain };
   }
 
@@ -112,9 +110,8 @@ export class Photo extends EventTarget {
   async noiseMap(options: MapOptions = {}): Promise<NoiseMap> {
     this.#checkOpen();
     const copy = { ...checkedCopy(options, mapRules), model: this.#parts.model };
-    const map = await unlessAborted(copy.signal, () =>
-      mapNoise(this.#surface, copy, () => this.#findNoise(copy)),
-    );
+    const noise = () => this.#findNoise(copy);
+    const map = await unlessAborted(copy.signal, () => mapNoise(this.#surface, copy, noise));
     return uprightMap(map, this.info);
   }
 
@@ -123,12 +120,10 @@ export class Photo extends EventTarget {
     const { pixels, model } = this.#parts;
     const { sigma, measure } = options;
     const key = noiseKey(options);
-    const find = async () =>
-      estimateNoise(
-        this.#surface,
-        { sigma, model },
-        typeof measure === "object" ? await pixels.toStored(measure) : measure,
-      );
+    const find = async () => {
+      const stored = typeof measure === "object" ? await pixels.toStored(measure) : measure;
+      return estimateNoise(this.#surface, { sigma, model }, stored);
+    };
     if (this.#noise?.key !== key) this.#noise = { key, find: remember(find) };
     return this.#noise.find(null);
   }
@@ -179,10 +174,8 @@ export class Photo extends EventTarget {
   async render(layer: Layer, view: View, spare?: ImageData): Promise<ImageData> {
     check("layer", layer, oneOf("before", "after", "removed"));
     checkMembers("view", view, viewRules);
-    check("spare", spare, [
-      () => spare === undefined || spare?.data instanceof Uint8ClampedArray,
-      "a rendering",
-    ]);
+    if (spare !== undefined)
+      check("spare", spare, [() => spare?.data instanceof Uint8ClampedArray, "a rendering"]);
     return this.#parts.pixels.render(view, layer, spare && moved(spare.data));
   }
 
@@ -204,7 +197,7 @@ export class Photo extends EventTarget {
   /** Sentences that name what a format cannot keep of this photo. By default it is `repaired` if the latest run has strokes. */
   async losses(format: OutputFormat, removeLocation = false, repaired = this.#isRepaired): Promise<string[]> {
     checkOptions({ format, removeLocation }, saveRules);
-    check("repaired", repaired, oneOf(true, false));
+    check("repaired", repaired, flag);
     return this.#parts.pixels.losses(format, removeLocation, repaired);
   }
 

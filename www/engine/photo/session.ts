@@ -1,26 +1,20 @@
 // Opening a photo. One worker owns its source and its result, and is retired with it to give the memory back.
 
-import type { OutputFormat as Format, Layer, PhotoInfo, Rect, Saved, View } from "#wasm/photo";
 import { check, checkOptions } from "../checks.ts";
 import type { Options } from "../denoise/options.ts";
 import { lanes } from "../denoise/pool.ts";
 import { unlessAborted } from "../denoise/run.ts";
 import { decode } from "./decode.ts";
 import { Draft } from "./draft.ts";
-import { type OpenOptions, openRules, type SaveOptions } from "./options.ts";
+import { fileRule, type OpenOptions, openRules } from "./options.ts";
 import { Photo } from "./photo.ts";
-
-export type { Format, Layer, Photo, PhotoInfo, Rect, Saved, SaveOptions, View };
 
 /** Decodes a file, which is left as it was. `model` replaces the photo prior for this photo. */
 export async function openPhoto(
   source: Blob | Uint8Array | Draft,
   options: OpenOptions = {},
 ): Promise<Photo> {
-  check("The file", source, [
-    (value) => value instanceof Uint8Array || value instanceof Blob || value instanceof Draft,
-    "a Uint8Array or a Blob",
-  ]);
+  if (!(source instanceof Draft)) check("The file", source, fileRule);
   checkOptions(options, openRules);
   const { signal, model } = options;
   const draft = source instanceof Draft ? source : undefined;

@@ -19,11 +19,9 @@ export function uprightMap(stored: NoiseMap, info: Frame): NoiseMap {
   const columns = width / cellSide;
   const levels = new Float32Array(stored.levels.length);
   stored.levels.forEach((level, index) => {
-    const cell = uprightRect(
-      { x: index % grid.width, y: Math.floor(index / grid.width), width: 1, height: 1 },
-      grid,
-    );
-    levels[cell.y * columns + cell.x] = level;
+    const block = { x: index % grid.width, y: Math.floor(index / grid.width), width: 1, height: 1 };
+    const upright = uprightRect(block, grid);
+    levels[upright.y * columns + upright.x] = level;
   });
   return { levels, columns, rows: height / cellSide, cellSide, x, y };
 }

@@ -1,23 +1,11 @@
 // Checking the arguments that the functions on patches share.
 
-import { check, copyOf, type Rule, whole } from "../checks.ts";
+import { between, check, copyOf, whole, wholeBetween } from "../checks.ts";
 import { checkImage, type Image } from "../denoise/image.ts";
 
 /** Far larger pixels would overflow the densities. */
 const largestPixel = 1e4;
 
-export const between = (least: number, most: number): Rule => [
-  (value) => typeof value === "number" && value >= least && value <= most,
-  `a number from ${least} to ${most}`,
-];
-
-export const wholeBetween = (least: number, most: number): Rule => [
-  (value) => Number.isInteger(value) && (value as number) >= least && (value as number) <= most,
-  `a whole number from ${least} to ${most}`,
-];
-
-/** An index into a list. A larger number would wrap around when it is passed to wasm. */
-export const index = wholeBetween(0, 2 ** 31 - 1);
 export const patchSide = wholeBetween(1, 1024);
 /** Noise that may drown any picture, as at the start of diffusion. */
 export const anyNoise = between(0, 10_000);

@@ -1,9 +1,8 @@
 // A whole picture of dead leaves.
 
-import { check, checkOptions, whole } from "../checks.ts";
+import { check, checkOptions, whole, wholeBetween } from "../checks.ts";
 import type { Image } from "../denoise/image.ts";
-import { sharedEngine } from "../workers/engines.ts";
-import { wholeBetween } from "./checks.ts";
+import { sharedServices } from "../workers/engines.ts";
 
 export interface LeavesOptions {
   /** From 16 to 2048 pixels; the default is 512. */
@@ -20,6 +19,6 @@ export async function fallenLeaves(count: number, options: LeavesOptions = {}): 
   check("count", count, wholeBetween(0, 100_000));
   checkOptions(options, { width: length, height: length, seed: whole });
   const { width = 512, height = 512, seed } = options;
-  const data = await (await sharedEngine()).services.fallenLeaves(width, height, count, seed);
+  const data = await sharedServices.fallenLeaves(width, height, count, seed);
   return { data, width, height, channels: 1 };
 }

@@ -2,7 +2,7 @@
 
 import { check, checkOptions, count, whole } from "../checks.ts";
 import type { Image } from "../denoise/image.ts";
-import { sharedEngine } from "../workers/engines.ts";
+import { sharedServices } from "../workers/engines.ts";
 import { anyNoise, checkSeed, copyOfPixels, patchSide, unpack } from "./checks.ts";
 
 export interface PatchOptions {
@@ -13,8 +13,6 @@ export interface PatchOptions {
   seed?: number;
 }
 
-const services = async () => (await sharedEngine()).services;
-
 /** Square patches of an image, one after another. A colour image is turned grey first. */
 export async function cutPatches(
   image: Image,
@@ -24,27 +22,23 @@ export async function cutPatches(
   check("side", side, patchSide);
   checkOptions(options, { stride: count, count: whole, seed: whole });
   const { stride = 1, count: wanted, seed } = options;
-  const pixels = unpack(image, side);
-  return (await services()).cutPatches(...pixels, side, stride, wanted, seed);
+  return sharedServices.cutPatches(...unpack(image, side), side, stride, wanted, seed);
 }
 
 export async function removeMeans(patches: Float32Array, side: number): Promise<Float32Array> {
-  const copy = copyOfPatches(patches, side);
-  return (await services()).removeMeans(copy, side);
+  return sharedServices.removeMeans(copyOfPatches(patches, side), side);
 }
 
 /** The patches from the flattest to the strongest. */
 export async function sortByContrast(patches: Float32Array, side: number): Promise<Float32Array> {
-  const copy = copyOfPatches(patches, side);
-  return (await services()).sortByContrast(copy, side);
+  return sharedServices.sortByContrast(copyOfPatches(patches, side), side);
 }
 
 /** Adds white Gaussian noise of standard deviation `sigma` on the 0-255 scale, without clipping. */
 export async function addNoise(pixels: Float32Array, sigma: number, seed?: number): Promise<Float32Array> {
-  const copy = copyOfPixels("the pixels", pixels);
   check("sigma", sigma, anyNoise);
   checkSeed(seed);
-  return (await services()).addNoise(copy, sigma, seed);
+  return sharedServices.addNoise(copyOfPixels("the pixels", pixels), sigma, seed);
 }
 
 /** The peak signal-to-noise ratio in decibels. It is infinite if the two are the same. */
@@ -55,7 +49,7 @@ export async function psnr(clean: Float32Array, estimate: Float32Array): Promise
     const lengths = `${first.length} and ${second.length}`;
     throw new RangeError(`The two must have the same number of pixels, 1 or more, but have ${lengths}.`);
   }
-  return (await services()).psnr(first, second);
+  return sharedServices.psnr(first, second);
 }
 
 export function copyOfPatches(patches: Float32Array, side: number): Float32Array {

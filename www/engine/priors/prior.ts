@@ -11,11 +11,22 @@ import type {
 } from "#wasm/engine";
 import { remember } from "../../common/remember.ts";
 import { hasModel, loadModel } from "../assets.ts";
-import { check, checkOptions, copyOf, count, oneOf, type Rule, whole } from "../checks.ts";
+import {
+  between,
+  check,
+  checkOptions,
+  copyOf,
+  count,
+  index,
+  oneOf,
+  type Rule,
+  whole,
+  wholeBetween,
+} from "../checks.ts";
 import type { Image } from "../denoise/image.ts";
-import { type Remote, resident } from "../workers/engines.ts";
-import { type LoadOptions, opened, place } from "../workers/placement.ts";
-import { anyNoise, between, checkSeed, index, unpack, wholeBetween } from "./checks.ts";
+import { deferred, type Remote } from "../workers/connection.ts";
+import { type LoadOptions, type Placed, place, wantsOwnWorker } from "../workers/placement.ts";
+import { anyNoise, checkSeed, unpack } from "./checks.ts";
 import { type PriorKind, priorKinds } from "./kinds.ts";
 
 /**
@@ -77,15 +88,13 @@ export interface MixtureMethods {
 
 export const diffusionSteps = 50;
 
-type Open = () => Promise<Remote<Model>>;
-
 const names = priorKinds.flatMap((kind) => [`${kind}-8`, `${kind}-16`]);
 
 const source: Rule = [
   (value) => value instanceof Uint8Array || names.includes(value as string),
   `the bytes of a model file, or a kind (${priorKinds.join(", ")}) followed by -8 or -16`,
 ];
-const level = between(0, 255);
+const noiseLevel = between(0, 255);
 
 /** Whether `loadPrior` knows this name. The one-file edition of the site leaves out the 16x16 priors. */
 export const hasPrior = (name: string): boolean => names.includes(name) && hasModel(name);
@@ -93,61 +102,54 @@ export const hasPrior = (name: string): boolean => names.includes(name) && hasMo
 /** Loads a bundled prior such as "gmm-8" or "ica-16", or the bytes of a model file. It runs in a worker. */
 export async function loadPrior(name: string | Uint8Array, options: LoadOptions = {}): Promise<Prior> {
   check("The prior", name, source);
-  const placement = place(options);
-  if (typeof name === "string" && !options.ownWorker)
-    return priorIn(await sharedModel(name), placement.close);
-  const file = typeof name === "string" ? await loadModel(name) : new Uint8Array(name);
-  const open = resident((services) => services.openPrior(file), placement.slot);
-  return opened(priorIn(open, placement.close), placement);
+  const ownWorker = wantsOwnWorker(options);
+  if (typeof name !== "string") return priorIn(await placeFile(new Uint8Array(name), ownWorker));
+  return priorIn(await (ownWorker ? placeFile(await loadModel(name), true) : sharedModel(name)));
 }
 
-/** A bundled model is parsed once, however many callers load it. */
-const sharedModel = remember(async (name: string): Promise<Open> => {
-  const file = await loadModel(name);
-  return resident((services) => services.openPrior(file));
-});
+const placeFile = (file: Uint8Array, ownWorker: boolean) =>
+  place((services) => services.openPrior(file), ownWorker);
 
-async function priorIn(open: Open, close: () => void): Promise<Prior> {
-  const model = await open();
+/** A bundled model is parsed once, however many callers load it. */
+const sharedModel = remember(async (name: string) => placeFile(await loadModel(name), false));
+
+async function priorIn({ open, close }: Placed<Remote<Model>>): Promise<Prior> {
+  const model = deferred(open);
   const [kind, side, exact] = await Promise.all([model.kind(), model.side(), model.isExact()]);
-  const galleryOf = remember((model: Remote<Model>) => model.gallery(), new WeakMap());
+  const galleryOf = remember((opened: Remote<Model>) => opened.gallery(), new WeakMap());
   return {
     kind: kind as PriorKind,
     side,
     exact,
-    ...mixtureMethods(open, side),
+    ...mixtureMethods(model, side),
 
     async logLikelihood(patches, annealing = {}) {
-      const copy = copyOf("patches", patches);
       checkOptions(annealing, { steps: count, particles: count, seed: whole });
       const { steps, particles, seed } = annealing;
-      return (await open()).logLikelihood(copy, { steps, particles, seed });
+      return model.logLikelihood(copyOf("patches", patches), { steps, particles, seed });
     },
 
     async denoise(patches, sigma) {
-      const copy = copyOf("patches", patches);
-      check("sigma", sigma, level);
-      return (await open()).denoise(copy, sigma);
+      check("sigma", sigma, noiseLevel);
+      return model.denoise(copyOf("patches", patches), sigma);
     },
 
     async sample(count, seed, options = {}) {
       check("count", count, whole);
       checkSeed(seed);
       checkOptions(options, { component: index });
-      const { component } = options;
-      return (await open()).sample(count, seed, component);
+      return model.sample(count, seed, options.component);
     },
 
     async filters(wanted) {
       check("count", wanted, count);
-      return (await open()).filters(wanted);
+      return model.filters(wanted);
     },
 
     async *map(quantity, image, sigma = 0) {
       check("quantity", quantity, oneOf("denoised", "component", "surprise"));
-      check("sigma", sigma, level);
-      const pixels = unpack(image, side);
-      const patchMap = await (await open()).map(quantity, ...pixels, sigma);
+      check("sigma", sigma, noiseLevel);
+      const patchMap = await model.map(quantity, ...unpack(image, side), sigma);
       try {
         for (let fraction = 0; fraction < 1; ) {
           fraction = await patchMap.step();
@@ -159,58 +161,42 @@ async function priorIn(open: Open, close: () => void): Promise<Prior> {
       }
     },
 
-    gallery: () => priorIn(async () => galleryOf(await open()), close),
+    gallery: () => priorIn({ open: async () => galleryOf(await open()), close }),
     close,
   };
 }
 
-function mixtureMethods(open: Open, side: number): MixtureMethods {
-  /** The arguments of a call on noisy patches, checked and copied before any waiting. */
+function mixtureMethods(model: Remote<Model>, side: number): MixtureMethods {
+  /** The arguments of a call on noisy patches, checked and copied. */
   const noisy = (patches: Float32Array, sigma: number) => {
-    const copy = copyOf("patches", patches);
     check("sigma", sigma, anyNoise);
-    return [copy, sigma] as const;
+    return [copyOf("patches", patches), sigma] as const;
   };
   return {
     async components() {
-      const model = await open();
-      return Promise.all(
-        Array.from({ length: await model.componentCount() }, (_, rank) => model.component(rank)),
-      );
+      const length = await model.componentCount();
+      return Promise.all(Array.from({ length }, (_, rank) => model.component(rank)));
     },
 
     async component(rank) {
       check("component", rank, index);
-      return (await open()).component(rank);
+      return model.component(rank);
     },
 
-    summaries: async () => (await open()).summaries(),
-
-    async responsibilities(patches, sigma = 0) {
-      const given = noisy(patches, sigma);
-      return (await open()).responsibilities(...given);
-    },
-
-    async posteriorMean(patches, sigma) {
-      const given = noisy(patches, sigma);
-      return (await open()).posteriorMean(...given);
-    },
-
-    async score(patches, sigma) {
-      const given = noisy(patches, sigma);
-      return (await open()).score(...given);
-    },
+    summaries: () => model.summaries(),
+    responsibilities: async (patches, sigma = 0) => model.responsibilities(...noisy(patches, sigma)),
+    posteriorMean: async (patches, sigma) => model.posteriorMean(...noisy(patches, sigma)),
+    score: async (patches, sigma) => model.score(...noisy(patches, sigma)),
 
     async samplePosterior(patches, sigma, seed) {
-      const given = noisy(patches, sigma);
       checkSeed(seed);
-      return (await open()).samplePosterior(...given, seed);
+      return model.samplePosterior(...noisy(patches, sigma), seed);
     },
 
     async *diffuse(count, seed) {
       check("count", count, wholeBetween(1, 4096));
       checkSeed(seed);
-      const diffusion = await (await open()).diffuse(count, seed);
+      const diffusion = await model.diffuse(count, seed);
       try {
         for (let steps = 0; steps <= diffusionSteps; steps++) yield await diffusion.step();
       } finally {
@@ -225,7 +211,7 @@ function mixtureMethods(open: Open, side: number): MixtureMethods {
           `One ${side}x${side} patch has ${side ** 2} values, but this has ${patch.length}.`,
         );
       }
-      return (await open()).explain(...given);
+      return model.explain(...given);
     },
   };
 }

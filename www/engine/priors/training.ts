@@ -1,10 +1,10 @@
 // A Gaussian mixture that learns from one image, a step of EM at a time.
 
 import type { Snapshot } from "#wasm/engine";
-import { check, checkOptions, whole } from "../checks.ts";
+import { check, checkOptions, whole, wholeBetween } from "../checks.ts";
 import type { Image } from "../denoise/image.ts";
-import { sharedEngine } from "../workers/engines.ts";
-import { unpack, wholeBetween } from "./checks.ts";
+import { sharedServices } from "../workers/engines.ts";
+import { unpack } from "./checks.ts";
 
 export interface TrainingOptions {
   /** From 1 to 200; the default is 12. */
@@ -35,8 +35,7 @@ export interface Training {
 export async function trainMixture(image: Image, options: TrainingOptions = {}): Promise<Training> {
   checkOptions(options, { components: wholeBetween(1, 200), side: wholeBetween(2, 16), seed: whole });
   const { components = 12, side = 8, seed = Math.floor(Math.random() * 2 ** 32) } = options;
-  const pixels = unpack(image, side);
-  const training = await (await sharedEngine()).services.startTraining(...pixels, side, components, seed);
+  const training = await sharedServices.startTraining(...unpack(image, side), side, components, seed);
   return {
     gaussianBits: await training.gaussianBits(),
 

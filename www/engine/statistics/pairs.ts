@@ -1,14 +1,10 @@
 // A prior over pictures of two pixels. Pairs lie one after another, the left pixel first.
 
 import type { Ellipse, PairFit, PairPosterior } from "#wasm/engine";
-import { check, checkOptions, type Rule, whole } from "../checks.ts";
+import { between, check, checkOptions, finite, type Rule, whole, wholeBetween } from "../checks.ts";
 import type { Image } from "../denoise/image.ts";
-import { anyNoise, between, copyOfPixels, unpack, wholeBetween } from "../priors/checks.ts";
-import { sharedEngine } from "../workers/engines.ts";
-
-export type { Ellipse, PairFit, PairPosterior };
-
-const services = async () => (await sharedEngine()).services;
+import { anyNoise, copyOfPixels, unpack } from "../priors/checks.ts";
+import { sharedServices } from "../workers/engines.ts";
 
 const two = ([accepts, wanted]: Rule): Rule => [
   (value) => Array.isArray(value) && value.length === 2 && accepts(value[0]) && accepts(value[1]),
@@ -19,7 +15,7 @@ const ellipseRules: Record<keyof Ellipse, Rule> = {
   weight: [(value) => Number.isFinite(value) && (value as number) > 0, "a number above 0"],
   centre: point,
   deviations: two(between(1e-6, 1e5)),
-  angle: [Number.isFinite, "a finite number"],
+  angle: finite,
 };
 
 /**
@@ -36,7 +32,7 @@ export async function pixelPairs(
   if (apart >= image.width) {
     throw new RangeError(`An image of width ${image.width} has no two pixels that are ${apart} apart.`);
   }
-  return (await services()).pixelPairs(...pixels, apart, count, seed);
+  return sharedServices.pixelPairs(...pixels, apart, count, seed);
 }
 
 /** Fits `components` Gaussians by `steps` of EM; the defaults are 1 and 60. One seed always gives the same fit. */
@@ -44,10 +40,9 @@ export async function fitPairs(
   pairs: Float32Array,
   options: { components?: number; steps?: number; seed?: number } = {},
 ): Promise<PairFit> {
-  const copy = copyOfPairs(pairs);
   checkOptions(options, { components: wholeBetween(1, 32), steps: wholeBetween(0, 1000), seed: whole });
   const { components = 1, steps = 60, seed } = options;
-  return (await services()).fitPairs(copy, components, steps, seed);
+  return sharedServices.fitPairs(copyOfPairs(pairs), components, steps, seed);
 }
 
 /** Bayes' rule for one pair that was seen through white noise of `sigma`, on the 0-255 scale. */
@@ -56,11 +51,9 @@ export async function pairPosterior(
   noisy: readonly [number, number],
   sigma: number,
 ): Promise<PairPosterior> {
-  const ellipses = copyOfPrior(prior);
   check("The noisy pair", noisy, point);
   check("sigma", sigma, anyNoise);
-  const [left, right] = noisy;
-  return (await services()).pairPosterior(ellipses, left, right, sigma);
+  return sharedServices.pairPosterior(copyOfPrior(prior), ...noisy, sigma);
 }
 
 /** The posterior mean of each noisy pair. */
@@ -69,10 +62,8 @@ export async function denoisePairs(
   noisy: Float32Array,
   sigma: number,
 ): Promise<Float32Array> {
-  const ellipses = copyOfPrior(prior);
-  const copy = copyOfPairs(noisy);
   check("sigma", sigma, anyNoise);
-  return (await services()).denoisePairs(ellipses, copy, sigma);
+  return sharedServices.denoisePairs(copyOfPrior(prior), copyOfPairs(noisy), sigma);
 }
 
 function copyOfPairs(pairs: Float32Array): Float32Array {

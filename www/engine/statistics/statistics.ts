@@ -1,13 +1,10 @@
 // What natural images have in common, measured on an image or on any patches.
 
 import type { Statistics } from "#wasm/engine";
-import { checkOptions, whole } from "../checks.ts";
+import { between, checkOptions, whole, wholeBetween } from "../checks.ts";
 import type { Image } from "../denoise/image.ts";
-import { between, wholeBetween } from "../priors/checks.ts";
 import { copyOfPatches, cutPatches } from "../priors/pixels.ts";
-import { sharedEngine } from "../workers/engines.ts";
-
-export type { Statistics };
+import { sharedServices } from "../workers/engines.ts";
 
 export interface StatisticsOptions {
   /** The side of a patch, from 3 to 64; the default is 8. */
@@ -34,5 +31,5 @@ export async function statisticsOf(
       ? copyOfPatches(source, side)
       : await cutPatches(source, side, { count, seed });
   if (patches.length === 0) throw new RangeError("There are no patches to measure. Give at least one.");
-  return (await sharedEngine()).services.statisticsOf(patches, side, contrast);
+  return sharedServices.statisticsOf(patches, side, contrast);
 }

@@ -2,7 +2,7 @@
 
 import { startThread } from "#platform";
 import type { Thread } from "../platform/thread.ts";
-import { type Call, crashed, type Handle, type Reply } from "./protocol.ts";
+import { type Call, crashed, type Handle, type Methods, type Reply } from "./protocol.ts";
 
 interface Freeable {
   free(): void;
@@ -27,6 +27,24 @@ const movable = new WeakSet<object>();
 export function moved<View extends ArrayBufferView>(view: View): View {
   movable.add(view);
   return view;
+}
+
+/** An object all of whose methods are passed to `call`. */
+function proxyFor(call: (method: string, args: unknown[]) => Promise<unknown>): object {
+  // With a `then`, it would be taken for a promise.
+  const isMethod = (name: string | symbol): name is string => typeof name === "string" && name !== "then";
+  return new Proxy(
+    {},
+    { get: (_, name) => (isMethod(name) ? (...args: unknown[]) => call(name, args) : undefined) },
+  );
+}
+
+/**
+ * Stands for the remote object that `open` gives. Each call waits for `open` only after its arguments have been
+ * evaluated, so a copy that is made among them is made at once.
+ */
+export function deferred<Opened extends object>(open: () => Promise<Opened>): Opened {
+  return proxyFor(async (method, args) => ((await open()) as Methods)[method](...args)) as Opened;
 }
 
 export class Connection<Services> {
@@ -62,12 +80,7 @@ export class Connection<Services> {
   }
 
   #proxy(target: number): object {
-    const method = (name: string | symbol) =>
-      // With a `then`, it would be taken for a promise.
-      typeof name === "symbol" || name === "then"
-        ? undefined
-        : (...args: unknown[]) => this.#call(target, name, args);
-    const proxy = new Proxy({}, { get: (_, name) => method(name) });
+    const proxy = proxyFor((method, args) => this.#call(target, method, args));
     handles.set(proxy, { remoteObject: target });
     return proxy;
   }
@@ -76,19 +89,10 @@ export class Connection<Services> {
     return new Promise((resolve, reject) => {
       if (this.#ended) throw this.#ended;
       const id = ++this.#calls;
-      const call: Call = {
-        id,
-        target,
-        method,
-        args: args.map((value) => handles.get(value as object) ?? value),
-      };
-      const views = args
-        .flat()
-        .filter((value) => movable.has(value as object)) as ArrayBufferView<ArrayBuffer>[];
-      this.#thread.post(
-        call,
-        views.map((view) => view.buffer),
-      );
+      const sent = args.map((value) => handles.get(value as object) ?? value);
+      const views = args.flat().filter((value) => movable.has(value as object)) as ArrayBufferView[];
+      const buffers = views.map((view) => view.buffer as ArrayBuffer);
+      this.#thread.post({ id, target, method, args: sent } satisfies Call, buffers);
       this.#waiting.set(id, { resolve, reject });
       this.#thread.setBusy(true);
     });

@@ -2,9 +2,9 @@
 
 import { script } from "#workers/engine";
 import { loadWasm } from "../assets.ts";
-import { Connection, type Remote } from "./connection.ts";
+import { Connection, deferred, type Remote } from "./connection.ts";
 import type * as services from "./services.ts";
-import { residentIn, workerSlot } from "./slot.ts";
+import { workerSlot } from "./slot.ts";
 
 export type { Remote };
 export type Engine = Connection<typeof services>;
@@ -19,9 +19,4 @@ export const engineSlot = () => workerSlot<typeof services>(script, "engine");
 
 /** The worker that all figures share for short calls. */
 export const sharedEngine = engineSlot();
-
-/** An object that is opened in a worker on first use, and again in its replacement after a crash. */
-export const resident = <Value>(
-  open: (services: Engine["services"]) => Promise<Value>,
-  slot = sharedEngine,
-) => residentIn(slot, open);
+export const sharedServices = deferred(async () => (await sharedEngine()).services);

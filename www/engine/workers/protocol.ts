@@ -5,6 +5,8 @@ export interface Handle {
   remoteObject: number;
 }
 
+export type Methods = Record<string, (...args: unknown[]) => unknown>;
+
 export interface Call {
   id: number;
   target: number;

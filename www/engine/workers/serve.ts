@@ -1,8 +1,14 @@
 // The worker's side of remote calls: it calls methods on its services, and on the objects that they return.
 
-import { type Call, crashed, type Failure, type Handle, outOfMemory, type Reply } from "./protocol.ts";
-
-type Methods = Record<string, (...args: unknown[]) => unknown>;
+import {
+  type Call,
+  crashed,
+  type Failure,
+  type Handle,
+  type Methods,
+  outOfMemory,
+  type Reply,
+} from "./protocol.ts";
 
 /** Answers calls on `services`. The first call is always `start`, which brings the compiled wasm. */
 export function serve(

@@ -4,7 +4,7 @@ import { remember } from "../../common/remember.ts";
 import { loadWasm, type WasmName } from "../assets.ts";
 import { Connection, type Remote } from "./connection.ts";
 
-export type Slot<Services> = () => Promise<Connection<Services>>;
+type Slot<Services> = () => Promise<Connection<Services>>;
 
 /** A place for one worker, which is started on first use and replaced if it crashes. */
 export function workerSlot<Services>(script: string, wasm: WasmName): Slot<Services> {
