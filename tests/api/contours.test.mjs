@@ -3,49 +3,33 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { loadCsm } from "patchprior";
-import { bar, deviation, dot, mean, modelFile, range, sweeps } from "./csm.mjs";
+import { assertUnbiased, bar, methods, referenceModel, sweeps } from "./csm.mjs";
+import { assertNear, dot, mean, range } from "./numbers.mjs";
 
 const csm = await loadCsm("contours");
-const { noise, pictureOf, scene } = modelFile("contours");
-const methods = ["gibbs", "hmc"];
+const { scene, residualShare, logEnergyBehindBar } = referenceModel("contours");
 
 // The truth is an exact draw of the posterior, so an exact sampler that starts from it keeps its distribution.
 test("behind a bar, both samplers keep draws of the model distributed as they were", async () => {
-  const scenes = range(12).map(scene);
+  const scenes = range(12).map((seed) => ({ ...scene(seed), hidden: bar }));
   for (const method of methods) {
     const draws = [];
-    for (const [seed, { g, v, z, x }] of scenes.entries()) {
-      const chain = await csm.chain(x, { seed, method, hidden: bar, start: "prior" });
-      await chain.restore({
-        g: Float32Array.from(g, (value) => Math.max(value, 1e-20)),
-        v: Float32Array.from(v),
-        z,
-        steps: 0,
-      });
+    for (const [seed, { g, v, z, x, hidden }] of scenes.entries()) {
+      const chain = await csm.chain(x, { seed, method, hidden, start: "prior" });
+      const positive = Float32Array.from(g, (value) => Math.max(value, 1e-20));
+      await chain.restore({ g: positive, v: Float32Array.from(v), z, steps: 0 });
       draws.push((await sweeps(chain, 3))[2]);
     }
-    const residuals = draws.flatMap(({ v, z }, index) =>
-      pictureOf(v).flatMap((pixel, at) => (bar[at] ? [] : [(scenes[index].x[at] - z * pixel) ** 2])),
-    );
     // The standard error is 2%.
-    assert.ok(Math.abs(mean(residuals) / noise - 1) < 0.07, `${method}: ${mean(residuals)}`);
+    assertNear(residualShare(draws, scenes), 1, 0.07, method);
     for (const read of [
       ({ z }) => Math.log(z),
       ({ g }) => Math.log(g[0]),
       ({ g }) => mean([...g].map(Math.sqrt)),
-      ({ v, z }) =>
-        Math.log(
-          dot(
-            pictureOf(v).map((pixel) => (z * pixel) ** 2),
-            bar,
-          ),
-        ),
+      logEnergyBehindBar,
     ]) {
       const errors = draws.map((draw, index) => read(draw) - read(scenes[index]));
-      assert.ok(
-        Math.abs(mean(errors)) < (4 * deviation(errors)) / Math.sqrt(errors.length),
-        `${method}: ${read}`,
-      );
+      assertUnbiased(errors, 4, `${method}: ${read}`);
     }
   }
 });
@@ -77,7 +61,7 @@ test("it follows a stimulus from blank to huge, and carries on with every pixel 
     await chain.show(grating.map((pixel) => contrast * pixel));
     await chain.sweep();
     const seen = dot(await chain.percept(), grating) / 576;
-    assert.ok(Math.abs(seen - contrast) < 0.05 + 0.15 * contrast, `It sees ${seen} for ${contrast}`);
+    assertNear(seen, contrast, 0.05 + 0.15 * contrast);
   }
   await chain.show(grating, { hidden: new Uint8Array(576).fill(1) });
   assert.ok((await chain.sweep()).v.every(Number.isFinite));

@@ -3,13 +3,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { loadCsm } from "patchprior";
-import { bar, deviation, dot, mean, modelFile, range, sweeps } from "./csm.mjs";
+import { assertUnbiased, bar, methods, referenceModel, sweeps } from "./csm.mjs";
+import { assertNear, deviation, dot, mean, range } from "./numbers.mjs";
 
 const csm = await loadCsm();
 const grating = await csm.stimulus("grating", { orientation: 30 });
-const methods = ["gibbs", "hmc"];
-
-const { bytes, noise, pictureOf, scene } = modelFile("csm");
+const { bytes, pictureOf, scene, residualShare, logEnergyBehindBar } = referenceModel("csm");
 
 test("Gibbs is the default, and draws v, each g and z in turn", async () => {
   const chain = await csm.chain(grating, { seed: 1 });
@@ -53,37 +52,23 @@ test("one seed gives one chain, which replays from any state", async () => {
 });
 
 test("on stimuli drawn from the model, half of them behind a bar, draws of the posterior are distributed as the truth is", async () => {
-  const scenes = range(30).map(scene);
-  const hiddenIn = (index) => (index % 2 ? bar : new Uint8Array(576));
+  const nothing = new Uint8Array(576);
+  const scenes = range(30).map((seed) => ({ ...scene(seed), hidden: seed % 2 ? bar : nothing }));
   for (const method of methods) {
     const draws = [];
-    for (const [seed, { x }] of scenes.entries())
-      draws.push((await sweeps(await csm.chain(x, { seed, method, hidden: hiddenIn(seed) }), 3))[2]);
+    for (const [seed, { x, hidden }] of scenes.entries())
+      draws.push((await sweeps(await csm.chain(x, { seed, method, hidden }), 3))[2]);
 
-    // What a draw leaves unexplained is the noise: its mean square has a standard error of 1.2% here.
-    const residuals = draws.flatMap(({ v, z }, index) =>
-      pictureOf(v)
-        .map((pixel, at) => (scenes[index].x[at] - z * pixel) ** 2)
-        .filter((_, at) => !hiddenIn(index)[at]),
-    );
-    assert.ok(Math.abs(mean(residuals) / noise - 1) < 0.04, `${method}: ${mean(residuals)}`);
+    // The standard error is 1.2%.
+    assertNear(residualShare(draws, scenes), 1, 0.04, method);
     for (const read of [
       ({ z }) => Math.log(z),
       ({ g }) => mean([...g].map(Math.log)),
       ({ v }) => Math.log(dot(v, v)),
-      ({ v, z }) =>
-        Math.log(
-          dot(
-            pictureOf(v).map((pixel) => (z * pixel) ** 2),
-            bar,
-          ),
-        ),
+      logEnergyBehindBar,
     ]) {
       const errors = draws.map((draw, index) => read(draw) - read(scenes[index]));
-      assert.ok(
-        Math.abs(mean(errors)) < (3.5 * deviation(errors)) / Math.sqrt(errors.length),
-        `${method}: ${read}`,
-      );
+      assertUnbiased(errors, 3.5, `${method}: ${read}`);
       assert.ok(deviation(errors) < 0.8, `${method}: ${read}`);
     }
   }
@@ -112,7 +97,7 @@ test("both samplers follow a stimulus from blank to huge and back at once", asyn
       const { v, g, z } = await chain.sweep();
       assert.ok(v.every(Number.isFinite) && [...g, z].every((value) => value > 0 && value < Infinity));
       const seen = dot(await chain.percept(), grating) / 576;
-      assert.ok(Math.abs(seen - contrast) < 0.05 + 0.15 * contrast, `${method} sees ${seen} for ${contrast}`);
+      assertNear(seen, contrast, 0.05 + 0.15 * contrast, method);
     }
   }
 });
@@ -148,6 +133,7 @@ test("a chain from the prior finds a grating in noise, unless the components for
 
 test("bad input is named, and the model and its chains carry on", async () => {
   const chain = await csm.chain(grating, { seed: 1 });
+  const extreme = { v: new Float32Array(256), g: new Float32Array(10).fill(1), z: 1e30, steps: 0 };
   const refusals = [
     [() => csm.chain(new Float32Array(575)), /575 values.*576/],
     [() => csm.chain([...grating]), /stimulus must be a Float32Array/],
@@ -158,10 +144,7 @@ test("bad input is named, and the model and its chains carry on", async () => {
     [() => csm.chain(grating, { seed: 1.5 }), /seed must be a whole number/],
     [() => csm.chain(grating, { sead: 1 }), /no option "sead"/],
     [() => csm.stimulus("plaid", { orientaton: 1 }), /no option "orientaton"/],
-    [
-      () => chain.restore({ v: new Float32Array(256), g: new Float32Array(10).fill(1), z: 1e30, steps: 0 }),
-      /state does not fit/,
-    ],
+    [() => chain.restore(extreme), /state does not fit/],
     [() => chain.restore({ z: 1 }), /does not fit the model/],
     [() => csm.chain(grating, { hidden: new Uint8Array(24) }), /`hidden` has 24 values.*576/],
     [() => chain.show(grating, { hidden: [...bar] }), /hidden must be a Uint8Array/],
@@ -179,10 +162,8 @@ test("bad input is named, and the model and its chains carry on", async () => {
     [() => loadCsm(bytes.subarray(0, 5000)), /damaged/],
   ];
   for (const [call, message] of refusals) await assert.rejects(call, message);
-  assert.deepEqual(
-    await chain.sweep(),
-    await (await (await loadCsm(bytes)).chain(grating, { seed: 1 })).sweep(),
-  );
+  const undisturbed = await (await loadCsm(bytes)).chain(grating, { seed: 1 });
+  assert.deepEqual(await chain.sweep(), await undisturbed.sweep());
 });
 
 test("its filters make the percept, and its components are those of its covariances", async () => {

@@ -1,21 +1,13 @@
 // `denoiseFile` on the shipped wasm: that it is `denoise` between two codecs, and what it does with bad input.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { denoise, denoiseFile, openPhoto } from "patchprior";
+import { denoise, denoiseFile } from "patchprior";
 import { largestDifference, noisyScene } from "./images.mjs";
+import { decode, opened, read } from "./photos.mjs";
 import { encodePng } from "./png.mjs";
 
 const file = encodePng(noisyScene(150, 70, 3));
-
-async function decode(bytes) {
-  const photo = await openPhoto(bytes);
-  const { width, height, channels, format } = photo.info;
-  const data = await photo.crop({ x: 0, y: 0, scale: 1, width, height }, channels);
-  photo.close();
-  return { data, width, height, channels, format };
-}
 
 test("a file gets the pixels of denoise, rounded, and is left as it was", async () => {
   for (const noisy of [file, encodePng(noisyScene(1, 1, 1))]) {
@@ -37,7 +29,8 @@ test("the file and the options may change as soon as the call returns, even if i
   const small = encodePng(noisyScene(9, 9, 3));
   const expected = await denoiseFile(small);
   const calls = Array.from({ length: 5 }, () => {
-    const [bytes, options] = [Buffer.from(small), { format: "png" }];
+    const bytes = Buffer.from(small);
+    const options = { format: "png" };
     const call = denoiseFile(bytes, options);
     bytes.fill(0);
     options.format = "jpeg";
@@ -47,7 +40,7 @@ test("the file and the options may change as soon as the call returns, even if i
 });
 
 test("each kind of bad input has its own message, and the next photo works", async () => {
-  const avif = readFileSync(new URL("../fixtures/quadrants.avif", import.meta.url));
+  const avif = read("tests/fixtures/quadrants.avif");
   for (const [bytes, options, expected] of [
     [new Uint8Array(), {}, { code: "empty" }],
     [Buffer.from("Not a photo at all."), {}, { code: "unrecognised" }],
@@ -70,12 +63,8 @@ test("a photo's worker ends with it, whether it succeeds, fails or is cancelled"
   const exits = [];
   process.on("worker", (worker) => exits.push(new Promise((resolve) => worker.on("exit", resolve))));
   const controller = new AbortController();
-  const cancelled = {
-    workers: 1,
-    tileSide: 32,
-    signal: controller.signal,
-    onProgress: () => controller.abort(),
-  };
+  const onProgress = () => controller.abort();
+  const cancelled = { workers: 1, tileSide: 32, signal: controller.signal, onProgress };
   await denoiseFile(file, { workers: 1 });
   await assert.rejects(denoiseFile(file.subarray(0, 100)));
   await assert.rejects(denoiseFile(file, cancelled), { name: "AbortError" });
@@ -100,12 +89,10 @@ test("many files at once are opened three at a time, and a bad one stops no othe
   assert.equal(most, 3);
 });
 
-test("the noise in each sample photo is found, though one has a blown sky", async () => {
+test("the noise in each sample photo is found, though one has a blown sky", async (context) => {
   for (const name of ["dandelion", "astronaut", "coffee"]) {
-    const photo = await openPhoto(
-      readFileSync(new URL(`../../www/samples/${name}-noisy.jpg`, import.meta.url)),
-    );
-    const { sigma } = await photo.estimate().finally(() => photo.close());
+    const photo = await opened(context, read(`www/samples/${name}-noisy.jpg`));
+    const { sigma } = await photo.estimate();
     assert.ok(sigma > 5 && sigma < 11, `${name}: ${sigma}`);
   }
 });

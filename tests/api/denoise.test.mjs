@@ -1,10 +1,11 @@
 // `denoise` on the shipped wasm: what it gives, and that the way the work is shared out never shows.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { denoise } from "patchprior";
 import { addNoise, largestDifference, noisyScene, psnr, random, scene } from "./images.mjs";
+import { assertNear, mean } from "./numbers.mjs";
+import { read } from "./photos.mjs";
 import { runProgram } from "./program.mjs";
 
 function assertSame(a, b, label) {
@@ -40,12 +41,11 @@ test("small images of any shape keep their level, in any tiling", async () => {
   const next = random(7);
   const side = () => 1 + Math.floor(next() * 24);
   const shapes = [[1, 1], [1, 40], [40, 1], [2, 2], ...Array.from({ length: 10 }, () => [side(), side()])];
-  const mean = ({ data }) => data.reduce((sum, value) => sum + value) / data.length;
   for (const [index, [width, height]] of shapes.entries()) {
     const noisy = noisyScene(width, height, next() < 0.5 ? 1 : 3);
     const options = { sigma: index % 3 ? 20 : undefined, quality: index % 2 ? "best" : "fast" };
     const whole = await denoise(noisy, options);
-    assert.ok(Math.abs(mean(whole) - mean(noisy)) < 0.03, `${width} x ${height}`);
+    assertNear(mean(whole.data), mean(noisy.data), 0.03, `${width} x ${height}`);
     assertSame(await denoise(noisy, { ...options, workers: 2, tileSide: 11 }), whole, `${width} x ${height}`);
   }
 });
@@ -84,10 +84,8 @@ test("a clean half stays as it is beside a noisy half", async () => {
   for (const quality of ["fast", "best"]) {
     const result = await denoise(mixed, { quality });
     const score = (from, to) => psnr(columns(result, from, to), columns(clean, from, to));
-    assert.ok(
-      score(0, 120) > 50 && score(128, 256) > 32,
-      `${quality}: ${score(0, 120)} and ${score(128, 256)} dB`,
-    );
+    const [left, right] = [score(0, 120), score(128, 256)];
+    assert.ok(left > 50 && right > 32, `${quality}: ${left} and ${right} dB`);
   }
 });
 
@@ -99,21 +97,39 @@ test("grain and colour strength each leave more of the noise", async () => {
   assert.ok((await likeness({ colourStrength: 0.1 })) > plain + 0.5);
 });
 
+test("stuck pixels go, unless impulses is false", async () => {
+  const clean = scene(96, 96, 3);
+  const next = random(1);
+  const salted = { ...clean, data: clean.data.map((value) => (next() < 0.05 ? Math.round(next()) : value)) };
+  assert.ok(psnr(await denoise(salted), clean) > 40);
+  assert.ok(psnr(await denoise(salted, { impulses: false }), clean) < 20);
+});
+
 test("another model gives another clean picture", async () => {
-  const model = readFileSync(new URL("../../www/models/gmm-8.safetensors", import.meta.url));
+  const model = read("www/models/gmm-8.safetensors");
   const noisy = noisyScene(64, 64, 1);
   const result = await denoise(noisy, { sigma: 20, model });
   assert.ok(psnr(result, scene(64, 64, 1)) > 30);
   assert.ok(largestDifference(result, await denoise(noisy, { sigma: 20 })) > 1e-3);
 });
 
+// tools/model-fixtures.mjs makes a file of each released version.
+for (const version of [1, 2]) {
+  test(`a photo prior of format version ${version} opens and denoises`, async () => {
+    const model = read(`tests/fixtures/photo-version-${version}.safetensors`);
+    assert.ok(model.includes(`"version":"${version}"`));
+    const clean = scene(64, 64, 3);
+    const noisy = noisyScene(64, 64, 3);
+    const result = await denoise(noisy, { sigma: 20, model });
+    assert.ok(psnr(result, clean) > psnr(noisy, clean) + 8);
+    assert.ok(largestDifference(result, await denoise(noisy, { sigma: 20 })) > 1e-3);
+  });
+}
+
 test("progress rises to exactly 1", async () => {
   const fractions = [];
-  await denoise(noisyScene(200, 100, 1), {
-    workers: 2,
-    tileSide: 64,
-    onProgress: (done) => fractions.push(done),
-  });
+  const onProgress = (done) => fractions.push(done);
+  await denoise(noisyScene(200, 100, 1), { workers: 2, tileSide: 64, onProgress });
   assert.ok(fractions.length > 2);
   assert.ok(fractions.every((fraction, index) => fraction > (fractions[index - 1] ?? 0)));
   assert.equal(fractions.at(-1), 1);

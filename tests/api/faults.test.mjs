@@ -1,10 +1,10 @@
 // Each fault gives its own message, and the next image then works.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { afterEach, test } from "node:test";
 import { denoise, openPhoto } from "patchprior";
 import { largestDifference, noisyScene } from "./images.mjs";
+import { read } from "./photos.mjs";
 import { encodePng } from "./png.mjs";
 import { runProgram } from "./program.mjs";
 
@@ -39,10 +39,7 @@ test("a bad option is named, with what it must be", async () => {
 test("a bad image is refused with the cause", async () => {
   for (const [bad, message] of [
     [undefined, /The image must be/],
-    [
-      { ...image, data: new Uint8Array(96 * 64) },
-      /data must be a Float32Array, but it is of type Uint8Array/,
-    ],
+    [{ ...image, data: new Uint8Array(9) }, /data must be a Float32Array, but it is of type Uint8Array/],
     [{ ...image, width: 0 }, /width must be a whole number/],
     [{ ...image, channels: 4 }, /channels must be 1 or 3, but it is 4/],
     [{ ...image, channels: 3 }, /has 18432 values, but data has 6144/],
@@ -62,7 +59,7 @@ test("a detached array and an object with no prototype are named", async () => {
 });
 
 test("a damaged model is refused", async () => {
-  const model = readFileSync(new URL("../../www/models/photo.safetensors", import.meta.url));
+  const model = read("www/models/photo.safetensors");
   for (const bad of [new Uint8Array(), model.subarray(0, model.length - 100)]) {
     await assert.rejects(denoise(image, { model: bad }), /model/);
   }
@@ -116,15 +113,9 @@ test("a call on a closed photo says that it is closed", async () => {
   await photo.denoise();
   photo.close();
   const view = { x: 0, y: 0, scale: 1, width: 1, height: 1 };
-  const calls = {
-    denoise: [],
-    estimate: [],
-    noiseMap: [],
-    save: [],
-    losses: ["png"],
-    render: ["after", view],
-  };
-  for (const [method, given] of Object.entries(calls)) {
-    await assert.rejects(photo[method](...given), { name: "AbortError", message: /has been closed/ }, method);
+  const argumentsOf = { losses: ["png"], render: ["after", view] };
+  for (const method of ["denoise", "estimate", "noiseMap", "save", "losses", "render"]) {
+    const call = photo[method](...(argumentsOf[method] ?? []));
+    await assert.rejects(call, { name: "AbortError", message: /has been closed/ }, method);
   }
 });

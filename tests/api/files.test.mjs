@@ -2,15 +2,13 @@
 
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { denoiseFile } from "patchprior";
 import { random } from "./images.mjs";
+import { read } from "./photos.mjs";
 import { readPng, writePng } from "./png.mjs";
 
-const module = new WebAssembly.Module(
-  readFileSync(new URL("../../build/package/photo.wasm", import.meta.url)),
-);
+const module = new WebAssembly.Module(read("build/package/photo.wasm"));
 
 /** The `Photo` class of a new instance, without a worker round it. */
 async function startCodecs() {
@@ -20,23 +18,24 @@ async function startCodecs() {
 }
 let Photo = await startCodecs();
 
-/** Four by two pixels of (200, 100, 50), of which the first is (10, 20, 30). */
-const swatches = {
-  webp: "UklGRiQAAABXRUJQVlA4TBcAAAAvA0AAAA9wCqgr+J7CY/6DB3d4iOh/CAA=",
-  gif: "R0lGODlhBAACAPAAAAoUHshkMiH5BAAAAAAALAAAAAAEAAIAAAIDRI5RADs=",
-  bmp: "Qk1GAAAAAAAAAD4AAAAoAAAABAAAAAIAAAABAAEAAAAAAAgAAAAAAAAAAAAAAAIAAAACAAAAHhQKADJkyADwAAAAcAAAAA==",
-};
-const lossyWebp =
-  "UklGRkYAAABXRUJQVlA4IDoAAADwAQCdASoEAAIAAgA0JagCdLoB+AAAAAAA/bUQPchlNtBMVPR1f+L1iVR72xsQ//lwL4Ha4czcQAAA";
+const fromBase64 = (text) => Buffer.from(text, "base64");
+const fromHex = (...lines) => Buffer.from(lines.join("").replaceAll(" ", ""), "hex");
+const formats = ["jpeg", "png", "tiff"];
+
+/** Four by two pixels of (200, 100, 50), of which the first is (10, 20, 30), as a WebP, a GIF and a BMP. */
+const swatches = [
+  "UklGRiQAAABXRUJQVlA4TBcAAAAvA0AAAA9wCqgr+J7CY/6DB3d4iOh/CAA=",
+  "R0lGODlhBAACAPAAAAoUHshkMiH5BAAAAAAALAAAAAAEAAIAAAIDRI5RADs=",
+  "Qk1GAAAAAAAAAD4AAAAoAAAABAAAAAIAAAABAAEAAAAAAAgAAAAAAAAAAAAAAAIAAAACAAAAHhQKADJkyADwAAAAcAAAAA==",
+].map(fromBase64);
+const lossyWebp = fromBase64(
+  "UklGRkYAAABXRUJQVlA4IDoAAADwAQCdASoEAAIAAgA0JagCdLoB+AAAAAAA/bUQPchlNtBMVPR1f+L1iVR72xsQ//lwL4Ha4czcQAAA",
+);
 
 /** Orientation 6, and a latitude whose seconds spell "HERE". */
-const eXIf = Buffer.from(
-  "4d4d002a00000008 0002 011200030000000100060000 882500040000000100000026 00000000".replaceAll(" ", "") +
-    "0001 000200050000000300000038 00000000 0000003300000001 0000001c00000001 4845524577359400".replaceAll(
-      " ",
-      "",
-    ),
-  "hex",
+const eXIf = fromHex(
+  "4d4d002a00000008 0002 011200030000000100060000 882500040000000100000026 00000000",
+  "0001 000200050000000300000038 00000000 0000003300000001 0000001c00000001 4845524577359400",
 );
 const iTXt = Buffer.from(
   "XML:com.adobe.xmp\0\0\0\0\0<rdf:Description photoshop:City='Timbuktu' xmp:Rating='4'/>",
@@ -76,10 +75,8 @@ test("every size, depth and channel count keeps its shape, its alpha and its hid
       assert.notDeepEqual(result.bytes, source.bytes);
       const fixed = (picture) => pixels(picture).map((pixel) => (pixel.alpha === 0 ? pixel : pixel.alpha));
       assert.deepEqual(fixed(result), fixed(source));
-      const throughTiff = await convert(await convert(writePng(source), { format: "tiff" }), {
-        format: "png",
-      });
-      assert.deepEqual(readPng(throughTiff).bytes, source.bytes);
+      const tiff = await convert(writePng(source), { format: "tiff" });
+      assert.deepEqual(readPng(await convert(tiff, { format: "png" })).bytes, source.bytes);
     }
   }
 });
@@ -98,15 +95,15 @@ test("the colour of hidden pixels has no effect on visible ones", async () => {
 
 test("WebP, GIF and BMP come back as PNG", async () => {
   const expected = Buffer.from([10, 20, 30, ...Array(7).fill([200, 100, 50]).flat()]);
-  for (const swatch of Object.values(swatches)) {
-    assert.deepEqual(readPng(await convert(Buffer.from(swatch, "base64"))).bytes, expected);
+  for (const swatch of swatches) {
+    assert.deepEqual(readPng(await convert(swatch)).bytes, expected);
   }
-  const { bytes } = readPng(await convert(Buffer.from(lossyWebp, "base64")));
+  const { bytes } = readPng(await convert(lossyWebp));
   assert.ok(bytes.subarray(-3).every((byte, channel) => Math.abs(byte - expected.at(channel - 3)) < 16));
 });
 
 /** Written by libheif: 96 by 64 pixels in the swatches' two colours, with a quarter turn in its container. */
-const heic = readFileSync(new URL("../fixtures/turned.heic", import.meta.url));
+const heic = read("tests/fixtures/turned.heic");
 
 test("a HEIC comes back upright, as a JPEG", async () => {
   const photo = Photo.open(await convert(heic));
@@ -117,10 +114,11 @@ test("a HEIC comes back upright, as a JPEG", async () => {
 });
 
 const tagged = { ...noisyPicture({ width: 12, height: 9, channels: 3, depth: 8 }), chunks: { eXIf, iTXt } };
+const taggedAs = (format) => Photo.open(writePng(tagged)).encode({ format }).bytes;
 
 test("metadata is kept in every format, and only the location goes on request", async () => {
   assert.deepEqual(readPng(await denoiseFile(writePng(tagged), options)).chunks, tagged.chunks);
-  for (const format of ["jpeg", "png", "tiff"]) {
+  for (const format of formats) {
     for (const removeLocation of [false, true]) {
       const result = Buffer.from(await convert(writePng(tagged), { format, removeLocation }));
       const found = ["HERE", "Timbuktu", "xmp:Rating='4'"].map((text) => result.includes(text));
@@ -134,11 +132,9 @@ test("metadata is kept in every format, and only the location goes on request", 
 test("what cannot be carried is named", async () => {
   const notices = [];
   const deep = writePng(noisyPicture({ width: 4, height: 4, channels: 4, depth: 16 }));
-  const jpeg = await convert(deep, { format: "jpeg", onNotice: (notice) => notices.push(notice) });
-  await convert(Buffer.concat([jpeg, Buffer.from("ftypmp42 mdat")]), {
-    format: "png",
-    onNotice: (notice) => notices.push(notice),
-  });
+  const onNotice = (notice) => notices.push(notice);
+  const jpeg = await convert(deep, { format: "jpeg", onNotice });
+  await convert(Buffer.concat([jpeg, Buffer.from("ftypmp42 mdat")]), { format: "png", onNotice });
   assert.match(notices.join("\n"), /^.*transparency.*\n.*16.*\n.*motion clip.*$/);
 });
 
@@ -151,25 +147,20 @@ test("the preview goes through the photo's colour description", () => {
 
 test("the basic codecs decline what they lack, and otherwise give the same file", async () => {
   const basic = await import("#wasm/photo-basic");
-  basic.initSync({ module: readFileSync(new URL("../../build/package/photo-basic.wasm", import.meta.url)) });
-  const [jpeg, png, tiff] = ["jpeg", "png", "tiff"].map(
-    (format) => Photo.open(writePng(tagged)).encode({ format }).bytes,
-  );
-  const withGamma = (gAMA) => writePng({ ...tagged, chunks: { gAMA: Buffer.from(gAMA, "hex") } });
-  // In hundred-thousandths: 1/2.2, which means sRGB, and 1.
-  const [usualGamma, linear] = ["0000b18f", "000186a0"].map(withGamma);
-  for (const file of [jpeg, png, usualGamma]) {
-    for (const format of ["jpeg", "png", "tiff"]) {
+  basic.initSync({ module: read("build/package/photo-basic.wasm") });
+  // A gamma is in hundred-thousandths. The first is 1/2.2, which means sRGB, and the second is 1.
+  const colours = [
+    { gAMA: fromHex("0000b18f") },
+    { gAMA: fromHex("000186a0") },
+    { cICP: Buffer.of(9, 16, 0, 1) },
+  ];
+  const [usualGamma, ...rareColours] = colours.map((chunks) => writePng({ ...tagged, chunks }));
+  for (const file of [taggedAs("jpeg"), taggedAs("png"), usualGamma]) {
+    for (const format of formats) {
       assert.deepEqual(basic.Photo.open(file).encode({ format }), Photo.open(file).encode({ format }));
     }
   }
-  const others = [heic, ...Object.values(swatches).map((swatch) => Buffer.from(swatch, "base64"))];
-  for (const file of [
-    tiff,
-    linear,
-    writePng({ ...tagged, chunks: { cICP: Buffer.of(9, 16, 0, 1) } }),
-    ...others,
-  ]) {
+  for (const file of [taggedAs("tiff"), heic, ...swatches, ...rareColours]) {
     assert.throws(() => basic.Photo.open(file), { code: "needs-rare-codecs" });
   }
 });
@@ -182,11 +173,9 @@ test("an animation and a vast picture are refused", async () => {
 });
 
 test("a damaged file gives a sentence or a result", async () => {
-  const sources = [...Object.values(swatches), lossyWebp].map((swatch) => Buffer.from(swatch, "base64"));
-  sources.push(heic);
-  for (const format of ["jpeg", "png", "tiff"])
-    sources.push(Photo.open(writePng(tagged)).encode({ format }).bytes);
-  const [next, codes] = [random(3), new Set()];
+  const sources = [...swatches, lossyWebp, heic, ...formats.map(taggedAs)];
+  const next = random(3);
+  const codes = new Set();
   const below = (limit) => Math.floor(next() * limit);
   const expected = /^(unrecognised|unsupported|damaged|truncated|too-large|several-pictures)$/;
   for (let round = 0; round < 300; round++) {

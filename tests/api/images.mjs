@@ -9,6 +9,17 @@ export function random(seed) {
   };
 }
 
+/** A standard normal number from two of `next`'s uniform ones, by the Box-Muller transform. */
+export const normalFrom = (next) => Math.sqrt(-2 * Math.log(next())) * Math.cos(2 * Math.PI * next());
+
+/** A grey image whose value at each place is `pixel(x, y)`. */
+export function greyImage(width, height, pixel) {
+  const data = Float32Array.from({ length: width * height }, (_, at) =>
+    pixel(at % width, Math.floor(at / width)),
+  );
+  return { data, width, height, channels: 1 };
+}
+
 /** A gentle gradient crossed by a sharp disc. */
 export function scene(width, height, channels) {
   const data = Float32Array.from({ length: width * height * channels }, (_, index) => {
@@ -23,15 +34,14 @@ export function scene(width, height, channels) {
 /** The image with white Gaussian noise of `sigma` on the 0-255 scale. */
 export function addNoise(image, sigma, seed = 1) {
   const next = random(seed);
-  const normal = () => Math.sqrt(-2 * Math.log(next())) * Math.cos(2 * Math.PI * next());
-  return { ...image, data: image.data.map((value) => value + (sigma / 255) * normal()) };
+  return { ...image, data: image.data.map((value) => value + (sigma / 255) * normalFrom(next)) };
 }
 
 export const noisyScene = (width, height, channels) => addNoise(scene(width, height, channels), 20);
 
 /** Plain grey, under noise of 3 on its left half and of 24 on its right. */
 export function noisyOnTheRight(width, height) {
-  const plain = { data: new Float32Array(width * height).fill(0.5), width, height, channels: 1 };
+  const plain = greyImage(width, height, () => 0.5);
   const [faint, strong] = [3, 24].map((sigma) => addNoise(plain, sigma).data);
   return { ...plain, data: faint.map((value, index) => (index % width < width / 2 ? value : strong[index])) };
 }

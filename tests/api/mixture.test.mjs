@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { addNoise, diffusionSteps, hasPrior, loadPrior } from "patchprior";
-import { assertNear, dot, range, sum } from "./numbers.mjs";
+import { assertNear, dot, mean, range, sum, variance } from "./numbers.mjs";
 
 const rows = (values, length) =>
   range(values.length / length).map((row) => values.subarray(row * length, (row + 1) * length));
@@ -27,16 +27,10 @@ function reference(components, patch, sigma) {
   const peak = Math.max(...parts.map(({ log }) => log));
   const logDensity = peak + Math.log(sum(parts.map(({ log }) => Math.exp(log - peak))));
   const shares = parts.map(({ log }) => Math.exp(log - logDensity));
-  const expected = (read) =>
-    range(64).map((at) =>
-      dot(
-        shares,
-        parts.map((part) => read(part, at)),
-      ),
-    );
+  const expected = (read) => range(64).map((at) => sum(parts.map((part, k) => shares[k] * read(part, at))));
   const centred = expected(({ means }, at) => means[at]);
   const variances = expected(({ means, spreads }, at) => spreads[at] + (means[at] - centred[at]) ** 2);
-  return { logDensity, shares, mean: centred.map((value) => value + sum(patch) / 64), variances };
+  return { logDensity, shares, means: centred.map((value) => value + mean(patch)), variances };
 }
 
 for (const kind of ["white", "pca-gaussian", "gsm", "mogsm", "gmm"]) {
@@ -48,14 +42,9 @@ for (const kind of ["white", "pca-gaussian", "gsm", "mogsm", "gmm"]) {
     test("its components come heaviest first, and add up to its likelihood", async () => {
       const weights = components.map(({ weight }) => weight);
       assertNear(sum(weights), 1, 1e-5);
-      assert.deepEqual(
-        weights,
-        weights.toSorted((a, b) => b - a),
-      );
-      assert.deepEqual(
-        (await prior.summaries()).map(({ weight }) => weight),
-        weights,
-      );
+      assert.ok(weights.every((weight, rank) => rank === 0 || weight <= weights[rank - 1]));
+      const summarised = (await prior.summaries()).map(({ weight }) => weight);
+      assert.deepEqual(summarised, weights);
       const [bits] = await prior.logLikelihood(clean);
       assertNear(reference(components, clean, 0).logDensity, bits * 63 * Math.LN2, 0.02);
     });
@@ -63,13 +52,13 @@ for (const kind of ["white", "pca-gaussian", "gsm", "mogsm", "gmm"]) {
     test("responsibilities and the posterior mean follow Bayes' rule at any noise", async () => {
       for (const sigma of [5, 40, 10_000]) {
         const noisy = await addNoise(clean, sigma, 1);
-        const { shares, mean } = reference(components, noisy, sigma);
+        const { shares, means } = reference(components, noisy, sigma);
         const [found, estimate] = await Promise.all([
           prior.responsibilities(noisy, sigma),
           prior.posteriorMean(noisy, sigma),
         ]);
         for (const [k, share] of shares.entries()) assertNear(found[k], share, 1e-3);
-        for (const [at, value] of mean.entries()) assertNear(estimate[at], value, sigma > 255 ? 2e-4 : 2e-5);
+        for (const [at, value] of means.entries()) assertNear(estimate[at], value, sigma > 255 ? 2e-4 : 2e-5);
       }
     });
 
@@ -90,19 +79,12 @@ for (const kind of ["white", "pca-gaussian", "gsm", "mogsm", "gmm"]) {
     test("posterior samples have the posterior's mean and variance", async () => {
       const count = 4000;
       const noisy = await addNoise(clean, 30, 3);
-      const { mean, variances } = reference(components, noisy, 30);
+      const { means, variances } = reference(components, noisy, 30);
       const samples = rows(await prior.samplePosterior(repeated(noisy, count), 30, 3), 64);
       for (const at of range(64)) {
-        assertNear(
-          sum(samples.map((sample) => sample[at])) / count,
-          mean[at],
-          4.5 * Math.sqrt(variances[at] / count),
-        );
-        assertNear(
-          sum(samples.map((sample) => (sample[at] - mean[at]) ** 2)) / count / variances[at],
-          1,
-          0.15,
-        );
+        const values = samples.map((sample) => sample[at]);
+        assertNear(mean(values), means[at], 4.5 * Math.sqrt(variances[at] / count));
+        assertNear(variance(values, means[at]) / variances[at], 1, 0.15);
       }
       assertNear(sum(samples[0]), sum(noisy), 1e-4);
       assert.deepEqual(await prior.samplePosterior(noisy, 30, 4), await prior.samplePosterior(noisy, 30, 4));
@@ -115,7 +97,7 @@ for (const kind of ["white", "pca-gaussian", "gsm", "mogsm", "gmm"]) {
       const samples = rows(await prior.sample(4000, 1, { component }), 64);
       for (const i of [0, 20, 62]) {
         const axis = rows(axes, 64)[i];
-        assertNear(sum(samples.map((sample) => dot(sample, axis) ** 2)) / 4000 / variances[i], 1, 0.1);
+        assertNear(mean(samples.map((sample) => dot(sample, axis) ** 2)) / variances[i], 1, 0.1);
       }
     });
   });
@@ -197,7 +179,7 @@ describe("reverse diffusion", () => {
     const [first, last] = [levels[0], levels[diffusionSteps]];
     assert.deepEqual([levels.length, last.sigma], [diffusionSteps + 1, 0]);
     assertNear(dot(first.noisy, first.noisy) / (300 * 63) / (first.sigma / 255) ** 2, 1, 0.03);
-    assert.ok(Math.min(...first.perplexities) > 100 && sum(last.perplexities) / 300 < 1.5);
+    assert.ok(Math.min(...first.perplexities) > 100 && mean(last.perplexities) < 1.5);
 
     const summaries = await prior.summaries();
     const measure = async (patches) => {
@@ -216,10 +198,8 @@ describe("reverse diffusion", () => {
     };
     const [diffused, sampled] = [await measure(last.noisy), await measure(await prior.sample(2000, 2))];
     for (const [name, values] of Object.entries(sampled)) {
-      const mean = sum(values) / 2000;
-      const error = Math.sqrt((dot(values, values) / 2000 - mean ** 2) * (1 / 300 + 1 / 2000));
-      const found = sum(diffused[name]) / 300;
-      assert.ok(Math.abs(found - mean) < 3 * error, `${name}: ${found}, not ${mean} ± ${error}`);
+      const standardError = Math.sqrt(variance(values) * (1 / 300 + 1 / 2000));
+      assertNear(mean(diffused[name]), mean(values), 3 * standardError, name);
     }
   });
 

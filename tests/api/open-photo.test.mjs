@@ -3,16 +3,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Draft, denoiseFile, openPhoto } from "patchprior";
-import { noisyOnTheRight, noisyScene, scene } from "./images.mjs";
-import { encodePng, sixteenBit, writePng } from "./png.mjs";
+import { addNoise, noisyOnTheRight, noisyScene, scene } from "./images.mjs";
+import { assertNear } from "./numbers.mjs";
+import { area, opened } from "./photos.mjs";
+import { encodePng, oriented, sixteenBit } from "./png.mjs";
 
 const file = encodePng(noisyScene(128, 64, 3));
-
-async function opened(context, source) {
-  const photo = await openPhoto(source);
-  context.after(() => photo.close());
-  return photo;
-}
 
 /** The tiles that a run finishes. It is cancelled after `most` of them. */
 async function tilesOf(photo, options, most) {
@@ -40,18 +36,6 @@ function floatTiff({ data, width, height }) {
   return Buffer.concat([header, strip]);
 }
 
-const area = (rects) => rects.reduce((sum, { width, height }) => sum + width * height, 0);
-
-/** A PNG whose EXIF holds only an orientation. */
-function oriented(image, orientation) {
-  const eXIf = Buffer.from(
-    `4d4d002a000000080001011200030000000100${orientation.toString().padStart(2, 0)}000000000000`,
-    "hex",
-  );
-  const bytes = Uint8ClampedArray.from(image.data, (value) => value * 255);
-  return writePng({ ...image, depth: 8, bytes, chunks: { eXIf } });
-}
-
 test("a misspelt or ill-typed argument of any method is refused, and disturbs no run", async (context) => {
   const photo = await opened(context, file);
   const run = photo.denoise({ sigma: 20 });
@@ -68,11 +52,10 @@ test("a misspelt or ill-typed argument of any method is refused, and disturbs no
     [() => photo.denoise({ strenght: 2 }), /no option "strenght"/],
     [() => photo.denoise({ model: file }), /no option "model"/],
     [() => photo.denoise({ measure: box, sigma: 5 }), /only one/],
+    [() => denoiseFile(file, { measure: "whole", sigma: 5 }), /only one of them/],
+    [() => denoiseFile(file, { measure: "all" }), /a rectangle or "whole"/],
     [() => photo.estimate({ strength: 1 }), /no option "strength"/],
-    [
-      () => photo.estimate({ measure: { ...box, height: undefined } }),
-      /measure.height must be a finite number/,
-    ],
+    [() => photo.estimate({ measure: { ...box, height: undefined } }), /measure.height must be a finite/],
     [() => photo.noiseMap({ onprogress() {} }), /no option "onprogress"/],
     [() => photo.losses("jpg"), /format must be/],
     [() => photo.losses("png", { removeLocation: true }), /removeLocation must be true or false/],
@@ -89,19 +72,15 @@ test("a misspelt or ill-typed argument of any method is refused, and disturbs no
 });
 
 test("boxes, maps and unfinished parts are upright in every orientation", async (context) => {
-  // Neither side is a multiple of the map's cell.
+  // Neither side is a multiple of the map's blocks.
   const image = noisyOnTheRight(200, 72);
   // Where the stored picture's right edge is shown, by the EXIF standard.
   const edges = ["right", "left", "left", "right", "bottom", "bottom", "top", "top"];
   for (const [index, edge] of edges.entries()) {
     const photo = await opened(context, oriented(image, index + 1));
     const { displayWidth: width, displayHeight: height } = photo.info;
-    const corners = [0, 1].map((far) => ({
-      x: far * (width - 48),
-      y: far * (height - 48),
-      width: 48,
-      height: 48,
-    }));
+    const box = { x: 0, y: 0, width: 48, height: 48 };
+    const corners = [box, { ...box, x: width - 48, y: height - 48 }];
     const [noisy, quiet] = ["left", "top"].includes(edge) ? corners : corners.reverse();
     const measured = async (measure) => (await photo.estimate({ measure })).level;
     assert.ok((await measured(noisy)) > 3 * (await measured(quiet)), `the box, at ${index + 1}`);
@@ -143,14 +122,20 @@ test("a measured box decides the result, and one that is too small is refused", 
   }
 });
 
+test('measure: "whole" takes the noise floor for the noise', async (context) => {
+  const photo = await opened(context, encodePng(addNoise(scene(128, 128, 3), 10)));
+  const { sigma, evenGrain } = await photo.estimate({ measure: "whole" });
+  assertNear(sigma, 10, 0.8);
+  assert.equal(evenGrain, false);
+});
+
 test("the level is on the scale of the range in use", async (context) => {
   const photo = await opened(context, sixteenBit(noisyScene(128, 64, 1), 1023));
   const { sigma, level, span } = await photo.estimate();
-  assert.ok(
-    Math.abs(64 * span - 1) < 0.01 && Math.abs(level * span - sigma) < 1e-4 && level > 10,
-    `${[sigma, level, span]}`,
-  );
-  assert.ok(Math.abs((await photo.estimate({ sigma: 30 * span })).level - 30) < 1);
+  assertNear(64 * span, 1, 0.01);
+  assertNear(level * span, sigma, 1e-4);
+  assert.ok(level > 10, `${level}`);
+  assertNear((await photo.estimate({ sigma: 30 * span })).level, 30, 1);
 });
 
 test("only a narrow 16-bit photo's preview is stretched, and its file is not", async (context) => {

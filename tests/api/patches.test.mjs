@@ -13,13 +13,10 @@ import {
   statisticsOf,
   trainMixture,
 } from "patchprior";
+import { greyImage } from "./images.mjs";
+import { assertNear } from "./numbers.mjs";
 
-const ramp = {
-  data: Float32Array.from({ length: 12 }, (_, index) => index),
-  width: 4,
-  height: 3,
-  channels: 1,
-};
+const ramp = greyImage(4, 3, (x, y) => x + 4 * y);
 const corners = (patches) => [...patches.filter((_, index) => index % 4 === 0)];
 
 test("patches are cut in order, or drawn without repeats", async () => {
@@ -44,26 +41,18 @@ test("means, contrast, noise and PSNR", async () => {
 });
 
 test("EM finds two kinds of noise, repeats its steps, and saves a prior", async () => {
-  const data = (await addNoise(new Float32Array(40_000), 51, 1)).map((value, at) =>
-    at < 10_000 ? value / 10 : value,
-  );
-  const training = await trainMixture(
-    { data, width: 100, height: 400, channels: 1 },
-    { components: 2, side: 3, seed: 7 },
-  );
+  const noise = await addNoise(new Float32Array(40_000), 51, 1);
+  const image = greyImage(100, 400, (x, y) => noise[100 * y + x] / (y < 100 ? 10 : 1));
+  const training = await trainMixture(image, { components: 2, side: 3, seed: 7 });
   const steps = await Promise.all(Array.from({ length: 25 }, () => training.step()));
   assert.ok(steps[24].steps === 25 && steps[24].bits > training.gaussianBits + 0.4);
-  assert.deepEqual(
-    (await training.snapshot()).bits.slice(1),
-    steps.map(({ bits }) => bits),
-  );
+  const curve = steps.map(({ bits }) => bits);
+  assert.deepEqual((await training.snapshot()).bits.slice(1), curve);
 
   const [loud, quiet] = await (await loadPrior(await training.save())).components();
-  assert.ok(Math.abs(quiet.weight - 0.25) < 0.02);
-  assert.ok(
-    Math.abs(Math.sqrt(loud.variances[4]) - 0.2) < 0.01 &&
-      Math.abs(Math.sqrt(quiet.variances[4]) - 0.02) < 0.002,
-  );
+  assertNear(quiet.weight, 0.25, 0.02);
+  assertNear(Math.sqrt(loud.variances[4]), 0.2, 0.01);
+  assertNear(Math.sqrt(quiet.variances[4]), 0.02, 0.002);
   await training.restart();
   assert.deepEqual(await training.step(), steps[0]);
   await assert.rejects(trainMixture(ramp, { components: 0 }), /from 1 to 200/);

@@ -18,6 +18,12 @@ const colourTypes = [undefined, 0, 4, 2, 6];
 export const encodePng = ({ data, ...shape }) =>
   writePng({ ...shape, depth: 8, bytes: Uint8ClampedArray.from(data, (value) => value * 255) });
 
+/** The same, with EXIF that holds only an orientation. */
+export function oriented(image, orientation) {
+  const eXIf = Buffer.from(`4d4d002a0000000800010112000300000001000${orientation}000000000000`, "hex");
+  return encodePng({ ...image, chunks: { eXIf } });
+}
+
 /** An image as 16-bit samples, from `black` to `white`. */
 export function sixteenBit(image, white, black = 0) {
   const bytes = Buffer.alloc(2 * image.data.length);
@@ -41,7 +47,8 @@ export function writePng({ bytes, width, height, channels, depth, chunks = {} })
 
 /** The inverse of `writePng`, for files with no palette and no interlacing. */
 export function readPng(file) {
-  const [buffer, all] = [Buffer.from(file), {}];
+  const buffer = Buffer.from(file);
+  const all = {};
   for (let at = signature.length; at < buffer.length; at += 12 + buffer.readUInt32BE(at)) {
     const type = buffer.toString("latin1", at + 4, at + 8);
     const contents = buffer.subarray(at + 8, at + 8 + buffer.readUInt32BE(at));

@@ -1,13 +1,13 @@
 // loadPrior on the shipped wasm, against answers that are worked out here.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
 import { loadPrior, priorKinds } from "patchprior";
 import { addNoise } from "./images.mjs";
-import { assertNear, dot, mean, range } from "./numbers.mjs";
+import { modelFile } from "./model-file.mjs";
+import { assertNear, dot, mean, range, sum } from "./numbers.mjs";
+import { read } from "./photos.mjs";
 
-const modelFile = (name) => readFileSync(new URL(`../../www/models/${name}.safetensors`, import.meta.url));
 const squaredError = (a, b) => mean(a.map((value, index) => (value - b[index]) ** 2));
 const brief = { steps: 100, particles: 2, seed: 1 };
 
@@ -68,16 +68,11 @@ for (const [kind, side] of priorKinds.flatMap((kind) => [8, 16].map((side) => [k
     if (!exact) return;
     // Integrating by parts, the mean of x · ∇ log p(x) over samples of any density is minus the dimension.
     test("samples follow the density", async () => {
-      const [prior, count] = [await loaded, 6400 / area];
+      const prior = await loaded;
+      const count = 6400 / area;
       const patches = await prior.sample(count, 1);
-      const [up, down] = await Promise.all(
-        [1.01, 0.99].map((scale) =>
-          nats(
-            prior,
-            patches.map((x) => scale * x),
-          ),
-        ),
-      );
+      const scaled = (scale) => patches.map((pixel) => scale * pixel);
+      const [up, down] = await Promise.all([1.01, 0.99].map((scale) => nats(prior, scaled(scale))));
       const slope = mean(up.map((value, index) => (value - down[index]) / 0.02));
       assertNear(slope, -dimension, 4 * Math.sqrt((2 * dimension) / count));
     });
@@ -88,44 +83,28 @@ for (const [kind, side] of priorKinds.flatMap((kind) => [8, 16].map((side) => [k
 function cosineBasis(side) {
   const cosine = (k, x) => Math.sqrt((k ? 2 : 1) / side) * Math.cos((Math.PI * k * (x + 0.5)) / side);
   const split = (index) => [Math.floor(index / side), index % side];
-  const frequencies = range(side * side)
-    .slice(1)
-    .map(split);
-  frequencies.sort(([a, b], [c, d]) => a * a + b * b - c * c - d * d);
-  return frequencies.map(([down, across]) =>
-    range(side * side)
-      .map(split)
-      .map(([y, x]) => cosine(down, y) * cosine(across, x)),
-  );
-}
-
-function tensor(file, name) {
-  const start = 8 + file.readUInt32LE(0);
-  const { dtype, data_offsets } = JSON.parse(file.subarray(8, start))[name];
-  const { buffer } = new Uint8Array(file.subarray(...data_offsets.map((offset) => start + offset)));
-  if (dtype === "F32") return new Float32Array(buffer);
-  const half = (bits) => {
-    const [exponent, fraction] = [(bits >> 10) & 31, (bits & 1023) / 1024];
-    return (bits >> 15 ? -1 : 1) * (exponent ? 1 + fraction : 2 * fraction) * 2 ** (exponent - 15);
-  };
-  return Float32Array.from(new Uint16Array(buffer), half);
+  const pixels = range(side * side).map(split);
+  const frequencies = pixels.slice(1).sort(([a, b], [c, d]) => a * a + b * b - c * c - d * d);
+  return frequencies.map(([down, across]) => pixels.map(([y, x]) => cosine(down, y) * cosine(across, x)));
 }
 
 test("gmm-8 gives the likelihood that its file's weights and Cholesky factors define", async () => {
-  const file = modelFile("gmm-8");
-  const [weights, factors, patch] = [tensor(file, "weights"), tensor(file, "factors"), edge(8)];
+  const { bytes, rowsOf } = modelFile("gmm-8");
+  const [weights, factors] = ["weights", "factors"].map((name) => rowsOf(name).flat());
+  const patch = edge(8);
   const x = cosineBasis(8).map((wave) => dot(wave, patch));
-  const joint = Array.from(weights, (weight, k) => {
+  const joint = weights.map((weight, k) => {
     const white = [];
     let log = Math.log(weight);
     for (let i = 0; i < 63; i++) {
-      const row = factors.subarray(2016 * k + (i * (i + 1)) / 2);
+      const start = 2016 * k + (i * (i + 1)) / 2;
+      const row = factors.slice(start, start + i + 1);
       white.push((x[i] - dot(white, row)) / row[i]);
       log -= white[i] ** 2 / 2 + Math.log(row[i] * Math.sqrt(2 * Math.PI));
     }
     return Math.exp(log);
   });
-  assertNear((await nats(await loadPrior(file), patch))[0], Math.log(mean(joint) * joint.length), 0.01);
+  assertNear((await nats(await loadPrior(bytes), patch))[0], Math.log(sum(joint)), 0.01);
 });
 
 test("a Gaussian's estimate is the peak of its posterior", async () => {
@@ -155,7 +134,7 @@ test("bad input is named, and the prior still works", async () => {
     [() => loadPrior("gmm"), /followed by -8 or -16, but it is "gmm"/],
     [() => loadPrior("csm"), /karklin-lewicki.*but it is "csm"/],
     [() => loadPrior(new Uint8Array()), /damaged or is not a model/],
-    [() => loadPrior(modelFile("gmm-8").subarray(0, 5000)), /damaged/],
+    [() => loadPrior(read("www/models/gmm-8.safetensors").subarray(0, 5000)), /damaged/],
     [() => prior.logLikelihood([...patch]), /patches must be a Float32Array/],
     [() => prior.logLikelihood(patch.subarray(1)), /63 values are not a whole number of 8x8 patches/],
     [() => prior.logLikelihood(patch, { step: 5 }), /no option "step"/],

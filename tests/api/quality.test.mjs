@@ -1,22 +1,14 @@
 // The shipped wasm scores what the native build does: tests/rust/denoise/photographs.rs has the same pins.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { denoise, openPhoto } from "patchprior";
+import { denoise } from "patchprior";
 import { addNoise, psnr } from "./images.mjs";
+import { decode, read } from "./photos.mjs";
 
-const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url));
+const colourSample = (file) => decode(read(`www/samples/${file}`), 3);
 
-async function colourSample(file) {
-  const photo = await openPhoto(read(`www/samples/${file}`));
-  const { width, height } = photo.info;
-  const data = await photo.crop({ x: 0, y: 0, scale: 1, width, height }, 3);
-  photo.close();
-  return { data, width, height, channels: 3 };
-}
-
-/** As the clean samples were made grey. */
+/** By the weights of Rec. 709, with which the clean samples were made grey. */
 function grey({ data, width, height }) {
   const pixel = (_, at) => 0.2126 * data[3 * at] + 0.7152 * data[3 * at + 1] + 0.0722 * data[3 * at + 2];
   return { data: Float32Array.from({ length: width * height }, pixel), width, height, channels: 1 };

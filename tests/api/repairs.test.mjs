@@ -3,11 +3,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Draft, denoise, denoiseFile, guessNotice, openPhoto } from "patchprior";
-import { addNoise, largestDifference, psnr, scene } from "./images.mjs";
-import { encodePng, readPng, writePng } from "./png.mjs";
+import { addNoise, greyImage, largestDifference, psnr, scene } from "./images.mjs";
+import { area, opened } from "./photos.mjs";
+import { encodePng, oriented, readPng } from "./png.mjs";
 
 const dab = (x, y, width = 8) => ({ width, points: [[x, y]] });
-const area = (rects) => rects.reduce((sum, { width, height }) => sum + width * height, 0);
+const line = (from, to, width) => ({ width, points: [from, to] });
 
 /** The image with white wherever `isDamaged(x, y)`. */
 function damaged(image, isDamaged) {
@@ -19,38 +20,29 @@ function damaged(image, isDamaged) {
 test("a scratch is removed before denoising, and the tiling makes no difference", async () => {
   const noisy = addNoise(scene(200, 120, 3), 8);
   const scratched = damaged(noisy, (x, y) => Math.abs(y - 10 - x / 2) < 2);
-  const repairs = [
-    {
-      width: 5,
-      points: [
-        [-20, 0],
-        [220, 120],
-      ],
-    },
-  ];
+  const repairs = [line([-20, 0], [220, 120], 5)];
   const [result, unscratched] = await Promise.all([denoise(scratched, { repairs }), denoise(noisy)]);
   assert.ok(psnr(result, unscratched) > 42, `${psnr(result, unscratched)} dB`);
   assert.ok(largestDifference(await denoise(scratched, { repairs, tileSide: 70 }), result) < 1e-5);
 });
 
 test("strokes lie on the upright photo, and at strength 0 nothing else changes", async () => {
-  const plain = { data: new Float32Array(60 * 40).fill(0.4), width: 60, height: 40, channels: 1 };
-  const { data } = damaged(plain, (x, y) => Math.hypot(x - 11.5, y - 7.5) < 3);
-  const upright = [
-    [12, 8],
-    [48, 8],
-    [48, 32],
-    [12, 32],
-    [8, 12],
-    [32, 12],
-    [32, 48],
-    [8, 48],
+  const blotted = greyImage(60, 40, (x, y) => (Math.hypot(x - 11.5, y - 7.5) < 3 ? 1 : 0.4));
+  // A dab where the blot is shown, in each orientation from 1 to 8.
+  const dabs = [
+    dab(12, 8),
+    dab(48, 8),
+    dab(48, 32),
+    dab(12, 32),
+    dab(8, 12),
+    dab(32, 12),
+    dab(32, 48),
+    dab(8, 48),
   ];
-  for (const [index, [x, y]] of upright.entries()) {
-    const eXIf = Buffer.from(`4d4d002a0000000800010112000300000001000${index + 1}000000000000`, "hex");
-    const bytes = Uint8ClampedArray.from(data, (value) => value * 255);
-    const file = writePng({ ...plain, depth: 8, bytes, chunks: { eXIf } });
-    const result = readPng(await denoiseFile(file, { repairs: [dab(x, y)], strength: 0 }));
+  for (const [index, stroke] of dabs.entries()) {
+    const result = readPng(
+      await denoiseFile(oriented(blotted, index + 1), { repairs: [stroke], strength: 0 }),
+    );
     assert.deepEqual([...new Set(result.bytes)], [102], `orientation ${index + 1}`);
   }
 });
@@ -85,15 +77,8 @@ test("a new or undone stroke cleans only its surroundings again, and the file is
 
 test("a wide hole is called a guess, whether one stroke made it or several", async (context) => {
   const file = encodePng(scene(160, 60, 1));
-  const photo = await openPhoto(file);
-  context.after(() => photo.close());
-  const bars = [20, 28, 36].map((y) => ({
-    width: 9,
-    points: [
-      [100, y],
-      [140, y],
-    ],
-  }));
+  const photo = await opened(context, file);
+  const bars = [20, 28, 36].map((y) => line([100, y], [140, y], 9));
   assert.deepEqual(await photo.guesses([dab(20, 30, 14), dab(60, 30, 22), bars[0]]), [false, true, false]);
   assert.equal((await photo.guesses(bars))[1], true);
   const notices = [];
@@ -102,15 +87,9 @@ test("a wide hole is called a guess, whether one stroke made it or several", asy
 });
 
 test("sharpening steepens a soft edge and overshoots neither side", async () => {
-  const data = Float32Array.from(
-    { length: 64 * 32 },
-    (_, at) => 0.5 + 0.25 * Math.tanh(((at % 64) - 31.5) / 1.5),
-  );
-  const { data: sharp } = await denoise(
-    { data, width: 64, height: 32, channels: 1 },
-    { sigma: 0, sharpen: 1 },
-  );
-  assert.ok(sharp[32] - sharp[31] > 1.4 * (data[32] - data[31]));
+  const soft = greyImage(64, 32, (x) => 0.5 + 0.25 * Math.tanh((x - 31.5) / 1.5));
+  const { data: sharp } = await denoise(soft, { sigma: 0, sharpen: 1 });
+  assert.ok(sharp[32] - sharp[31] > 1.4 * (soft.data[32] - soft.data[31]));
   assert.ok(sharp.every((value) => Math.abs(value - 0.5) <= 0.25 + 1e-6));
 });
 

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { addBlur, restore } from "patchprior";
 import { addNoise, largestDifference, psnr, random, scene } from "./images.mjs";
+import { assertNear, mean, sum, variance } from "./numbers.mjs";
 
 function scattered({ width, height }, share) {
   const next = random(4);
@@ -34,7 +35,7 @@ test("a blur is a convolution, and is undone with the noise left to be estimated
   const terms = [...blur.data].map(
     (weight, tap) => weight * truth.data[at - (Math.floor(tap / 9) - 2) * 72 - ((tap % 9) - 4)],
   );
-  assert.ok(Math.abs(blurred.data[at] - terms.reduce((sum, term) => sum + term)) < 1e-6);
+  assertNear(blurred.data[at], sum(terms), 1e-6);
   const result = await restore(addNoise(blurred, 2), { blur });
   assert.ok(psnr(result, truth) > psnr(blurred, truth) + 10, `${psnr(result, truth)} dB`);
 });
@@ -42,16 +43,15 @@ test("a blur is a convolution, and is undone with the noise left to be estimated
 test("white noise fills in the mean, and its samples have the variance of what was seen", async () => {
   const truth = scene(80, 80, 1);
   const hidden = scattered(truth, 0.5);
-  const moments = (image, side) => {
-    const values = image.data.filter((_, pixel) => hidden[pixel] === side);
-    const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
-    return [mean, values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / values.length];
+  const seen = [...truth.data].filter((_, pixel) => !hidden[pixel]);
+  const fill = async (seed) => {
+    const { data } = await restore(truth, { hidden, sigma: 0, prior: "white", seed });
+    return [...data].filter((_, pixel) => hidden[pixel]);
   };
-  const [mean, variance] = moments(truth, 0);
-  const [filledMean, filledVariance] = moments(await restore(truth, { hidden, sigma: 0, prior: "white" }), 1);
-  assert.ok(Math.abs(filledMean - mean) < 1e-4 && filledVariance < 1e-8);
-  const [, drawnVariance] = moments(await restore(truth, { hidden, sigma: 0, prior: "white", seed: 1 }), 1);
-  assert.ok(Math.abs(drawnVariance / variance - 1) < 0.1);
+  const estimate = await fill(undefined);
+  assertNear(mean(estimate), mean(seen), 1e-4);
+  assertNear(variance(estimate), 0, 1e-8);
+  assertNear(variance(await fill(1)) / variance(seen), 1, 0.1);
 });
 
 test("each pass is reported, the last is the result, and a signal cancels", async () => {
@@ -99,8 +99,6 @@ test("what cannot be restored is refused with its cause", async () => {
   }
   const large = { data: new Float32Array(2049 * 2048), width: 2049, height: 2048, channels: 1 };
   await assert.rejects(restore(large, { blur }), /2048x2048/);
-  await assert.rejects(
-    restore({ ...large, width: 2 ** 20, height: 1, data: large.data.subarray(0, 2 ** 20) }, { blur }),
-    /border/,
-  );
+  const long = { ...large, width: 2 ** 20, height: 1, data: large.data.subarray(0, 2 ** 20) };
+  await assert.rejects(restore(long, { blur }), /border/);
 });

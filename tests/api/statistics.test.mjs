@@ -3,15 +3,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { addNoise, denoisePairs, fitPairs, pairPosterior, pixelPairs, statisticsOf } from "patchprior";
+import { greyImage } from "./images.mjs";
 import { assertNear } from "./numbers.mjs";
 
 const normals = (count, seed) => addNoise(new Float32Array(count), 255, seed);
-const picture = (width, height, pixel) => ({
-  data: Float32Array.from({ length: width * height }, (_, at) => pixel(at % width, Math.floor(at / width))),
-  width,
-  height,
-  channels: 1,
-});
 
 test("white noise is uncorrelated, flat, Gaussian and independent", async () => {
   const data = await addNoise(new Float32Array(400 * 400).fill(0.5), 25.5, 1);
@@ -47,9 +42,8 @@ test("a mixture of two scales has the tails and the bow tie that algebra gives",
 });
 
 test("stripes have one frequency and one direction, a spot has no direction, and flat patches give zeros", async () => {
-  const stripes = await statisticsOf(
-    picture(8, 8, (x) => 0.5 + 0.1 * Math.cos((Math.PI * (x + 0.5)) / 8)).data,
-  );
+  const ofPatch = (pixel) => statisticsOf(greyImage(8, 8, pixel).data);
+  const stripes = await ofPatch((x) => 0.5 + 0.1 * Math.cos((Math.PI * (x + 0.5)) / 8));
   assertNear(stripes.tails.responses[0], 0.1 * Math.sqrt(32), 1e-6);
   assertNear(stripes.bowTie.responses[0], 0, 1e-6);
   assertNear(stripes.neighbours.right[0], 0.1 * Math.cos((1.5 * Math.PI) / 8), 1e-6);
@@ -57,21 +51,16 @@ test("stripes have one frequency and one direction, a spot has no direction, and
   for (const [ring, power] of stripes.spectrum.power.entries())
     assertNear(power, ring === 0 ? 0.32 / 3 : 0, 1e-6);
 
-  const coherence = async (pixel) => (await statisticsOf(picture(8, 8, pixel).data)).edges.coherence;
+  const coherence = async (pixel) => (await ofPatch(pixel)).edges.coherence;
   assertNear(await coherence((x, y) => 0.03 * x + 0.07 * y), 1, 1e-5);
   assertNear(await coherence((x, y) => 0.1 * Math.hypot(x - 3.5, y - 3.5)), 0, 1e-5);
   // Gradients of 2 across and 1 down, which are uncorrelated, have eigenvalues of 4 and 1.
   assertNear(await coherence((x, y) => 0.02 * (x - 3.5) ** 2 + 0.01 * (y - 3.5) ** 2), 3 / 5, 1e-5);
 
-  const flat = await statisticsOf(
-    picture(9, 9, () => 0.3),
-    { contrast: 1 },
-  );
-  const { contrast, neighbours, tails, bowTie, edges } = flat;
-  assert.deepEqual(
-    [contrast, neighbours.correlation, tails.kurtosis, bowTie.widening, edges.coherence],
-    [0, 0, 0, 0, 0],
-  );
+  const flat = greyImage(9, 9, () => 0.3);
+  const { contrast, neighbours, tails, bowTie, edges } = await statisticsOf(flat, { contrast: 1 });
+  const ratios = [neighbours.correlation, tails.kurtosis, bowTie.widening, edges.coherence];
+  assert.deepEqual([contrast, ...ratios], [0, 0, 0, 0, 0]);
 });
 
 const truth = [
@@ -98,18 +87,10 @@ test("EM never loses likelihood, and finds the mixture that drew the pairs", asy
   }
   const { ellipses, owners, bits } = await fitPairs(pairs, { components: 2, steps: 40, seed: 1 });
   assert.ok(bits.length === 41 && bits.every((value, step) => step === 0 || value > bits[step - 1] - 1e-12));
-  const order = [owners[1], owners[0]];
-  for (const [index, { weight, centre, deviations, angle }] of truth.entries()) {
-    const found = ellipses[order[index]];
-    const expected = [weight, ...centre, ...deviations, angle / 10];
-    for (const [at, value] of [
-      found.weight,
-      ...found.centre,
-      ...found.deviations,
-      found.angle / 10,
-    ].entries()) {
-      assertNear(value, expected[at], 0.008);
-    }
+  const numbersOf = ({ weight, centre, deviations, angle }) => [weight, ...centre, ...deviations, angle / 10];
+  for (const [index, owner] of [owners[1], owners[0]].entries()) {
+    const expected = numbersOf(truth[index]);
+    for (const [at, value] of numbersOf(ellipses[owner]).entries()) assertNear(value, expected[at], 0.008);
   }
   let sum = 0;
   for (let at = 0; at < pairs.length; at += 2) sum += Math.log2(density(ellipses, pairs[at], pairs[at + 1]));
@@ -120,13 +101,15 @@ test("EM never loses likelihood, and finds the mixture that drew the pairs", asy
 });
 
 test("the posterior is the prior times the likelihood, summed on a grid", async () => {
-  const [noisy, sigma, cell] = [[0.5625, 0.40625], 20, 0.004];
+  const noisy = [0.5625, 0.40625];
+  const sigma = 20;
+  const step = 0.004;
   const likelihood = [{ weight: 1, centre: noisy, deviations: [sigma / 255, sigma / 255], angle: 0 }];
   const product = (x, y) => density(truth, x, y) * density(likelihood, x, y);
   let [total, left, right] = [0, 0, 0];
-  for (let x = 0; x < 1.1; x += cell) {
-    for (let y = 0; y < 1; y += cell) {
-      const mass = product(x, y) * cell ** 2;
+  for (let x = 0; x < 1.1; x += step) {
+    for (let y = 0; y < 1; y += step) {
+      const mass = product(x, y) * step ** 2;
       [total, left, right] = [total + mass, left + mass * x, right + mass * y];
     }
   }
@@ -139,7 +122,7 @@ test("the posterior is the prior times the likelihood, summed on a grid", async 
 });
 
 test("pairs come from one row, and bad arguments are refused in words", async () => {
-  const ramp = picture(5, 3, (x, y) => x + 10 * y);
+  const ramp = greyImage(5, 3, (x, y) => x + 10 * y);
   const pairs = await pixelPairs(ramp, { apart: 3, count: 100, seed: 1 });
   const found = new Set(Array.from({ length: 100 }, (_, at) => `${pairs[2 * at]}-${pairs[2 * at + 1]}`));
   assert.deepEqual([...found].sort(), ["0-3", "1-4", "10-13", "11-14", "20-23", "21-24"]);
