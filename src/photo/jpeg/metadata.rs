@@ -1,4 +1,4 @@
-//! Reading a JPEG's metadata. Damage to it refuses nothing.
+//! Reading a JPEG's metadata. Damage to it never causes the file to be refused.
 
 use std::collections::BTreeSet;
 
