@@ -71,11 +71,12 @@ fn a_jpeg_with_a_gap_is_never_filled_with_grey() {
         assert_truncated(&[&progressive[..cut], &[0xFF, 0xD9]]);
     }
     let whole = jpeg(|encoder| encoder.set_restart_interval(2));
-    let missing_interval = [&whole[..position(&whole, 0xD1)], &whole[last_marker(&whole, 0xD2)..]].concat();
+    let missing_interval =
+        [&whole[..last_marker(&whole, 0xD1)], &whole[last_marker(&whole, 0xD2)..]].concat();
     assert!(Photo::open(&missing_interval).is_err());
     // This encoder gives each component a scan of its own.
     let separate = jpeg(|encoder| encoder.set_optimized_huffman_tables(true));
-    assert_truncated(&[&separate[..position(&separate, 0xDA)], &[0xFF, 0xD9]]);
+    assert_truncated(&[&separate[..last_marker(&separate, 0xDA)], &[0xFF, 0xD9]]);
 }
 
 #[test]
