@@ -140,29 +140,32 @@ impl<'a> Packet<'a> {
     /// The packet after `edit` has seen each node, with its index, except those inside one that it removed.
     /// `edit` is not generic, so that the download holds one copy of this function.
     pub fn edited(&self, edit: &mut dyn FnMut(usize, &Node) -> Edit) -> Vec<u8> {
-        // By position, as an element's value comes after its attributes.
-        let mut changes = BTreeMap::new();
+        // Each range of the text that changes, with its replacement, in order.
+        let mut changes = Vec::<(Range<usize>, String)>::new();
         let mut removed_to = 0;
         for (index, node) in self.nodes.iter().enumerate() {
             if node.whole.start < removed_to {
                 continue;
             }
-            match edit(index, node) {
+            let (range, replacement) = match edit(index, node) {
                 Edit::Remove => {
                     removed_to = node.whole.end;
-                    changes.insert(node.whole.start, (node.whole.end, String::new()));
+                    (node.whole.clone(), String::new())
                 }
                 Edit::Set(value) if !node.value.is_empty() => {
-                    changes.insert(node.value_start, (node.value_start + node.value.len(), value));
+                    (node.value_start..node.value_start + node.value.len(), value)
                 }
-                _ => {}
-            }
+                _ => continue,
+            };
+            // An element is seen before its attributes, but its value comes after them.
+            let place = changes.partition_point(|(earlier, _)| earlier.start < range.start);
+            changes.insert(place, (range, replacement));
         }
         let mut kept = String::new();
         let mut from = 0;
-        for (start, (end, replacement)) in changes {
-            kept.extend([&self.text[from..start], &replacement]);
-            from = end;
+        for (range, replacement) in changes {
+            kept.extend([&self.text[from..range.start], &replacement]);
+            from = range.end;
         }
         (kept + &self.text[from..]).into_bytes()
     }
