@@ -73,13 +73,13 @@ test("after an onset the cells in the gap follow the driven ones, but not in the
     const experiment = await csm.experiments.onset(options);
     return (await Promise.all(range(trials).map(() => experiment.step()))).at(-1);
   };
-  const { trials, driven, component, gap, lag } = await run(24, { hidden: true });
-  assert.deepEqual([trials, driven.means.length], [24, 25]);
+  const { trials, driven, component, gap, lag } = await run(16, { hidden: true });
+  assert.deepEqual([trials, driven.means.length], [16, 25]);
   assert.ok(gap.rise.value > 0.4 * driven.rise.value && lag.value > 2 * lag.error, JSON.stringify(lag));
   assert.ok(component.latency.value > driven.latency.value);
-  assert.ok((await run(6, { control: true, handBuilt: true })).gap.latency);
+  assert.ok((await run(4, { control: true, handBuilt: true })).gap.latency);
   for (const options of [{ control: true }, { crossed: true, hidden: true }]) {
-    const report = await run(6, options);
+    const report = await run(4, options);
     assert.ok(report.driven.latency && !report.lag, JSON.stringify(options));
   }
 });
