@@ -175,7 +175,9 @@ impl ModelFile {
 
     /// CRC-32 of the contents rather than of their layout, so that another writer can reproduce it.
     pub fn checksum(&self) -> String {
-        let mut hasher = crc32fast::Hasher::new();
+        // This crate's table is 1 kB, where that of crc32fast would add 16 kB to the download.
+        static CRC_32: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
+        let mut hasher = CRC_32.digest();
         for (key, value) in &self.metadata {
             hasher.update(format!("{key}={value}\n").as_bytes());
         }

@@ -1,7 +1,7 @@
 // The options of `denoise`, and their types checked at the edge. Rust checks the ranges of the settings.
 
 import type { Settings, Stroke } from "#wasm/denoiser";
-import { bytes, check, count, number, object, oneOf, type Rule } from "../checks.ts";
+import { bytes, check, count, flag, number, object, oneOf, type Rule } from "../checks.ts";
 
 export interface Options {
   /** The standard deviation of known white noise, from 0 to 255. Left out, the noise is estimated. */
@@ -39,7 +39,7 @@ export const optionRules: Record<keyof Options, Rule> = {
   colourStrength: number,
   grain: number,
   sharpen: number,
-  impulses: oneOf(true, false),
+  impulses: flag,
   repairs: [Array.isArray, "an array of { width, points }"],
   model: bytes,
   workers: count,

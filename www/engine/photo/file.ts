@@ -46,7 +46,7 @@ async function clean(waiting: (Uint8Array | Blob)[], options: FileOptions): Prom
   const { model, format, removeLocation, jpegQuality, onNotice = console.warn, ...settings } = options;
   const { signal, repairs = [] } = settings;
   const saving = { format, removeLocation, jpegQuality };
-  warmUp(model, settings.quality);
+  warmUp(model);
   const photo = await openPhoto(waiting.pop() as Uint8Array | Blob, { signal, model });
   try {
     const losses = await photo.losses(format ?? photo.info.outputFormat, removeLocation, repairs.length > 0);

@@ -2,7 +2,7 @@
 
 import { check, copyOf, type Rule, whole } from "../checks.ts";
 import { checkImage, type Image } from "../denoise/image.ts";
-import { sharedEngine } from "../workers/engines.ts";
+import { sharedServices } from "../workers/engines.ts";
 
 /** What a point of light at its centre becomes. Both sides are odd and at most 127, and the weights sum to 1. */
 export interface Kernel {
@@ -28,5 +28,5 @@ export async function addBlur(image: Image, kernel: Kernel): Promise<Image> {
   checkImage(image);
   const { width, height, channels } = image;
   const job = [copyOf("The image's data", image.data), width, height, ...unpackKernel(kernel)] as const;
-  return { data: await (await sharedEngine()).services.addBlur(...job), width, height, channels };
+  return { data: await sharedServices.addBlur(...job), width, height, channels };
 }

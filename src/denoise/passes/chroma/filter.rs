@@ -3,12 +3,10 @@
 use wide::bytemuck::cast_ref;
 use wide::f32x4;
 
-use super::mixture::{COMPONENTS, Lanes, NoisyMixture};
+use super::mixture::{COMPONENTS, Lanes, NO_LANES, NoisyMixture};
 use crate::denoise::dct::{self, Block};
 use crate::denoise::passes::odds::{NEGLIGIBLE, odds, rough_log, smallest};
 use crate::kernel::Kernel;
-
-const NO_LANES: Lanes = [f32x4::ZERO; COMPONENTS / 4];
 
 /// The weight of the other chroma plane's evidence when a component is chosen. Where one is busy, both tend to be.
 pub(super) const OTHER_PLANE_WEIGHT: f32 = 0.2;
@@ -102,9 +100,9 @@ impl<'a> Guide<'a> {
             likely &= likely - 1;
             let share = f32x4::splat(shares[component]);
             let slope = f32x4::splat(slopes[component]);
+            let noise_shares = &self.mixture.noise_shares[component];
             for (at, noise) in noise.iter_mut().enumerate() {
-                *noise +=
-                    self.mixture.noise_shares[component][at] * share * (patch[at] - self.luma[at] * slope);
+                *noise += noise_shares[at] * share * (patch[at] - self.luma[at] * slope);
             }
             total += shares[component];
             variance += shares[component] * self.mixture.posterior_variances[component];

@@ -3,7 +3,7 @@
 //! In each component u = a l + w. The slope a is Gaussian, which lets colour follow any edge that
 //! brightness has, and w has independent coefficients.
 
-use wide::bytemuck::cast;
+use wide::bytemuck::{cast, cast_slice_mut};
 use wide::f32x4;
 
 use crate::denoise::dct::{self, Block, SIZE};
@@ -15,6 +15,8 @@ pub const COMPONENTS: usize = 32;
 
 /// One value for each component.
 pub type Lanes = [f32x4; COMPONENTS / 4];
+
+pub const NO_LANES: Lanes = [f32x4::ZERO; COMPONENTS / 4];
 
 #[derive(Clone, Debug)]
 pub struct Component {
@@ -31,7 +33,7 @@ pub struct NoisyMixture {
     /// Of w plus noise.
     pub(super) diagonals: Diagonals,
     /// For each component, the share of w plus noise that is noise.
-    pub(super) noise_shares: [Block; COMPONENTS],
+    pub(super) noise_shares: Vec<Block>,
     /// For each component, the posterior variance as a share of the noise's.
     pub(super) posterior_variances: [f32; COMPONENTS],
     pub(super) cost: Lanes,
@@ -43,24 +45,24 @@ impl NoisyMixture {
     /// The noise is positive.
     pub fn new(components: &[Component; COMPONENTS], bands: Bands, shape: Option<&Block>) -> Self {
         let noise = spectrum::shaped(bands, shape);
-        let precisions =
-            components.each_ref().map(|component| dct::precision(&cast(component.variances), &noise));
-        let noise_shares = precisions.each_ref().map(|precision| dct::product(precision, &noise));
-        let each = |value: &dyn Fn(usize) -> f32| -> [f32; COMPONENTS] { std::array::from_fn(value) };
-        Self {
+        let precisions: Vec<Block> =
+            components.iter().map(|component| dct::precision(&cast(component.variances), &noise)).collect();
+        let mut mixture = Self {
             diagonals: Diagonals::new(&precisions),
-            posterior_variances: each(&|at| {
-                spectrum::share_with_mean(
-                    dct::inner(&noise_shares[at], &cast(components[at].variances)),
-                    bands,
-                )
-            }),
-            noise_shares,
-            cost: cast(each(&|at| {
-                -2.0 * libm::logf(components[at].weight) - log_determinant(&precisions[at])
-            })),
-            shading: cast(each(&|at| components[at].shading)),
-            slope_variance: cast(each(&|at| components[at].slope_variance)),
+            noise_shares: precisions.iter().map(|precision| dct::product(precision, &noise)).collect(),
+            posterior_variances: [0.0; COMPONENTS],
+            cost: NO_LANES,
+            shading: NO_LANES,
+            slope_variance: NO_LANES,
+        };
+        for (at, (component, precision)) in components.iter().zip(&precisions).enumerate() {
+            let variance = dct::inner(&mixture.noise_shares[at], &cast(component.variances));
+            mixture.posterior_variances[at] = spectrum::share_with_mean(variance, bands);
+            cast_slice_mut(&mut mixture.cost)[at] =
+                -2.0 * libm::logf(component.weight) - log_determinant(precision);
+            cast_slice_mut(&mut mixture.shading)[at] = component.shading;
+            cast_slice_mut(&mut mixture.slope_variance)[at] = component.slope_variance;
         }
+        mixture
     }
 }

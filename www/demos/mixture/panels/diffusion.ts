@@ -2,6 +2,7 @@
 import { html } from "lit";
 import type { DiffusionLevel } from "../../../engine/index.ts";
 import { painted } from "../../../ui/canvas.ts";
+import "../../../ui/patch-grid.ts";
 import { chart, picture } from "../../../ui/panels.ts";
 import { roundUp } from "../../shared/numbers.ts";
 import { mosaic } from "../../shared/panels/mosaic.ts";

@@ -3,6 +3,7 @@ import { html } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { Image, Snapshot } from "../../../engine/index.ts";
 import { painted } from "../../../ui/canvas.ts";
+import "../../../ui/patch-grid.ts";
 import { chart, picture } from "../../../ui/panels.ts";
 import { counted, percent, roundedRange, roundUp } from "../../shared/numbers.ts";
 import { eachStretched } from "../../shared/panels/sheet.ts";
