@@ -11,8 +11,7 @@ use super::passes::{self, Input};
 use super::schedule::{self, Kind};
 use super::{Denoiser, Error, NoiseModel, Quality, Settings, Tile, hidden};
 use crate::Image;
-use crate::linalg::add_scaled;
-use crate::picture::channels::Channels;
+use crate::picture::channels::{Channels, to_rgb};
 use crate::picture::plane::Area;
 
 impl Denoiser {
@@ -104,11 +103,9 @@ impl Denoiser {
             field.strengthen(settings.strengths());
         }
         let input = Input { noisy: &noisy, field: &field, scale: 0, limits: noise.range.limits };
-        let target = tile.target.into();
-        let clean = passes::run(&passes, input, target);
+        let clean = passes::run(&passes, input, tile.target.into());
         // Only the change leaves the standard range, so a pixel that needed none keeps its every bit.
-        let change = clean.zip(&noisy, |clean, noisy| clean.zip(noisy, target, |clean, noisy| clean - noisy));
-        add_scaled(&mut result.data, noise.range.span, &change.join().data);
+        add_change(&mut result, &noisy, &clean, noise.range.span);
         result
     }
 
@@ -116,8 +113,30 @@ impl Denoiser {
     fn look_at(&self, source: &Image, tile: Tile, noise: &NoiseModel, reach: i32) -> (Channels, NoiseField) {
         let needed = tile
             .with_margin(reach as usize + (ESTIMATE_REACH as usize).next_multiple_of(MACROBLOCK as usize));
-        let noisy = noise.range.standardise(&source.crop(tile.in_source(needed)), needed.into());
+        let part = (needed != tile.source).then(|| source.crop(tile.in_source(needed)));
+        let noisy = noise.range.standardise(part.as_ref().unwrap_or(source), needed.into());
         let field = noise.field(&noisy, &self.estimator);
         (noisy, field)
+    }
+}
+
+/// Adds `gain` times the difference from `before` to `after`, whose area is that of `image`.
+fn add_change(image: &mut Image, before: &Channels, after: &Channels, gain: f32) {
+    let area = after.luma.area;
+    for (y, row) in (area.top..).zip(image.data.chunks_exact_mut(image.width * image.channels)) {
+        let mut changes = after.planes().zip(before.planes()).map(|(after, before)| {
+            after.row(y, area).iter().zip(before.row(y, area)).map(|(after, before)| after - before)
+        });
+        let luma = changes.next().expect("every picture has luma");
+        let Some((warmth, tint)) = changes.next().zip(changes.next()) else {
+            row.iter_mut().zip(luma).for_each(|(value, change)| *value += gain * change);
+            continue;
+        };
+        for (pixel, ((luma, warmth), tint)) in
+            row.as_chunks_mut::<3>().0.iter_mut().zip(luma.zip(warmth).zip(tint))
+        {
+            let change = to_rgb([luma, warmth, tint]);
+            *pixel = [0, 1, 2].map(|channel| pixel[channel] + gain * change[channel]);
+        }
     }
 }

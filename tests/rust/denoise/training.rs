@@ -42,28 +42,30 @@ fn the_estimator_learns() {
 
 #[test]
 fn the_correction_learns_and_goes_on_from_a_checkpoint_as_if_it_had_never_stopped() {
+    // These are the first steps of a long run, whose rate starts low.
+    const STEPS: usize = 100;
     let simulator = simulator();
     let start = |seed| {
         NetworkTraining::new(CorrectionTask::new(None, None, Speciality::Colour).unwrap(), &simulator, seed)
     };
     let provenance = Provenance::default();
     let mut unbroken = start(1);
-    assert_eq!(unbroken.step(4), 0.0, "it starts as no correction");
-    unbroken.step(4);
+    assert_eq!(unbroken.step(STEPS), 0.0, "it starts as no correction");
+    unbroken.step(STEPS);
     let checkpoint = ModelFile::from_bytes(&unbroken.checkpoint(&provenance).to_bytes()).unwrap();
 
     let mut resumed = start(2);
     resumed.resume(&checkpoint).unwrap();
     for _ in 2..4 {
-        let loss = unbroken.step(4);
-        assert!(loss < 0.0 && resumed.step(4) == loss, "{loss}");
+        let loss = unbroken.step(STEPS);
+        assert!(loss < 0.0 && resumed.step(STEPS) == loss, "{loss}");
     }
     let file = unbroken.to_file(&provenance);
     assert!(resumed.to_file(&provenance) == file);
 
     let mut continued = start(1);
     continued.resume(&file).unwrap();
-    assert!(continued.steps_done() == 0 && continued.step(4) < 0.0, "a finished model gives its weights");
+    assert!(continued.steps_done() == 0 && continued.step(STEPS) < 0.0, "a finished model gives its weights");
 
     let estimator = include_bytes!("../../../www/models/noise.safetensors");
     assert!(Denoiser::new(PRIOR, estimator).unwrap().add_correction(&file.to_bytes()).is_ok());

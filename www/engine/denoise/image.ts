@@ -4,6 +4,7 @@ import type { Rect } from "#wasm/denoiser";
 import { check, checkOptions, count, oneOf } from "../checks.ts";
 import { outOfMemory } from "../workers/protocol.ts";
 import { copyStrokes, type Options, optionRules } from "./options.ts";
+import { lanes } from "./pool.ts";
 import { denoiseSurface } from "./run.ts";
 
 /** Floats that are nominally in [0, 1], row by row, with the channels interleaved. */
@@ -39,8 +40,19 @@ export async function denoise(image: Image, options: Options = {}): Promise<Imag
     }
   }
 
-  await denoiseSurface({ width, height, channels, read }, { ...options, repairs }, { write });
+  const tileSide = options.tileSide ?? tileSideFor(width * height, lanes(options.workers).length);
+  await denoiseSurface({ width, height, channels, read }, { ...options, repairs, tileSide }, { write });
   return { data: result, width, height, channels };
+}
+
+/**
+ * Large tiles spend about a tenth less time on their margins. They are used where no worker will be left idle, and
+ * only for an image of floats, beside which their memory is small.
+ */
+function tileSideFor(pixels: number, workers: number): number | undefined {
+  const largeSide = 1024;
+  const tilesForEach = pixels / largeSide ** 2 / workers;
+  return workers === 1 || tilesForEach >= 4 ? largeSide : undefined;
 }
 
 /** A `hidden` pixel may hold anything. */

@@ -58,21 +58,23 @@ mod tests {
     fn it_averages_the_wiener_filters_of_faint_patches_under_correlated_noise_alone() {
         let mixture = prior().luma;
         let mut shortlist = [Candidate::default(), Candidate::default()];
+        shortlist[0].family = 12;
         shortlist[1].family = 9;
         shortlist[1].diagonal_cost = 1.0;
         let patch = [f32x4::splat(0.01); SIZE / 4];
         let noise_in = |noise| noise_in(&mixture, &shortlist, &patch, noise, None);
 
-        let correlated = spectrum::bands(|ring| 1e-3 * 0.3_f32.powi(ring as i32));
+        let correlated = spectrum::bands(|ring| 1e-2 * 0.3_f32.powi(ring as i32));
         let (found, _) = noise_in(correlated).unwrap();
         let shares = responsibilities(&[0.0, 1.0]);
         for at in 0..SIZE {
             let noise = correlated.to_array()[spectrum::BAND[at]];
             let alone =
-                [0, 9].map(|family| 0.01 * noise / (noise + dct::values(mixture.diagonal(family))[at]));
+                [12, 9].map(|family| 0.01 * noise / (noise + dct::values(mixture.diagonal(family))[at]));
             let expected = shares[0] as f32 * alone[0] + shares[1] as f32 * alone[1];
             assert!((dct::values(&found)[at] / expected - 1.0).abs() < 0.01);
         }
-        assert!(noise_in(spectrum::bands(|_| 1e-3)).is_none() && noise_in(correlated * 1e-6).is_none());
+        assert!(noise_in(spectrum::bands(|_| 1e-3)).is_none(), "white noise");
+        assert!(noise_in(correlated * 1e-6).is_none(), "a patch that is not faint");
     }
 }
