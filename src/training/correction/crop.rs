@@ -22,6 +22,10 @@ const HEIGHT: i32 = 32;
 const NOISE_FLOOR: f32 = 0.025;
 const UNSEEN: f32 = (1.0 / 255.0) * (1.0 / 255.0);
 
+/// A crop that the correction makes worse counts this many times. Otherwise, where noise and texture are hard to tell
+/// apart, it would spoil some pictures for the sake of a large gain on others.
+const HARM_WEIGHT: f32 = 3.0;
+
 /// Both lists have an entry for each of the network's outputs. Those of spare outputs are zero.
 pub struct Crop {
     units: Vec<f32>,
@@ -74,7 +78,7 @@ impl Crop {
         let left: Vec<f32> =
             (0..self.errors.len()).map(|at| self.errors[at] + self.units[at] * clipped(at)).collect();
         let (before, after) = (dot(&self.errors, &self.errors), dot(&left, &left));
-        let weight = (after + self.floor).recip();
+        let weight = if after > before { HARM_WEIGHT } else { 1.0 } / (after + self.floor);
         let gradient = left.iter().zip(&self.units).zip(outputs.data()).map(|((left, unit), output)| {
             // A clipped output is still drawn back towards the range, but is never pushed further out.
             let is_stuck = output.abs() > LARGEST_OUTPUT && left * output < 0.0;

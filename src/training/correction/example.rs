@@ -2,12 +2,10 @@
 
 use rand::RngExt;
 
-use crate::denoise::noise::features::MACROBLOCK;
 use crate::denoise::noise::{Method, NoiseField, NoiseModel};
 use crate::denoise::passes::{self, Input};
 use crate::denoise::schedule;
 use crate::denoise::{NoiseEstimator, PhotoPrior, Quality};
-use crate::linalg::dot;
 use crate::picture::channels::Channels;
 use crate::picture::planes::extent;
 use crate::random::Generator;
@@ -16,10 +14,6 @@ use crate::training::simulator::{Noise, log_uniform};
 
 /// The side of an example, in pixels.
 pub const SIDE: usize = 160;
-
-/// The estimator is about right if the variance that it finds is within this factor of the true one. From pictures
-/// that it misjudges, the correction would learn to gamble against it, and would then spoil some that it judged well.
-const ABOUT_RIGHT: f32 = 2.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -33,7 +27,7 @@ pub enum Kind {
     Camera,
     /// A photo from a real one.
     Real,
-    /// Any scene under any noise that the estimator judges about right.
+    /// Any scene under any noise or none, including those that the estimator misjudges.
     Any,
 }
 
@@ -73,11 +67,7 @@ impl Example {
                 shot
             }
             Kind::Camera | Kind::Real => simulator.camera_shot(SIDE, kind == Kind::Real, generator),
-            Kind::Any => {
-                let mut noises = std::iter::repeat_with(|| simulator.any_noise(generator));
-                let noise = noises.find(|&noise| noise != Noise::None).expect("the draws never end");
-                simulator.shot(noise, extent(SIDE, SIDE), generator)
-            }
+            Kind::Any => simulator.shot(simulator.any_noise(generator), extent(SIDE, SIDE), generator),
         };
         let windows = [shot.noisy.to_image()];
         let method = sigma.map_or(Method::Estimate, Method::White);
@@ -88,9 +78,6 @@ impl Example {
         let noisy = model.range.standardise(&windows[0], area);
         let mut truth = model.range.standardise(&shot.truth.to_image(), area);
         let mut field = model.field(&noisy, estimator);
-        if kind == Kind::Any && !is_about_right(&field, &noisy, &truth) {
-            return Self::draw(simulator, kind, prior, estimator, generator);
-        }
         // The margin is for what real noise has and the simulator lacks. On simulated noise it would be undone.
         if shot.noise == Noise::Real {
             field.add_margin();
@@ -106,17 +93,6 @@ impl Example {
         }
         Self { noisy, filtered, truth, field, limits }
     }
-}
-
-fn is_about_right(field: &NoiseField, noisy: &Channels, truth: &Channels) -> bool {
-    let area = noisy.luma.area;
-    let noise =
-        noisy.zip(truth, |noisy, truth| noisy.zip(truth, area, |noisy, truth| noisy - truth)).join().data;
-    let variance = dot(&noise, &noise) / noise.len() as f32;
-    let macroblocks = area.coarsened(MACROBLOCK);
-    let found = macroblocks.places().map(|(x, y)| field.pixel_variance(x, y)).sum::<f32>()
-        / macroblocks.places().count() as f32;
-    found < ABOUT_RIGHT * variance && variance < ABOUT_RIGHT * found
 }
 
 /// The truth, with each of its values shifted as the noise shifts it on average. Clipping and tone curves do

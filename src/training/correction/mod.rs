@@ -30,10 +30,10 @@ fn mix(speciality: Speciality) -> Vec<Share> {
         Speciality::Grey => white(1),
         Speciality::Colour => white(3),
         Speciality::General => vec![
-            share("JPEG", Kind::Jpeg, 0.26),
-            share("camera", Kind::Camera, 0.2),
-            share("real", Kind::Real, 0.18),
-            share("any", Kind::Any, 0.36),
+            share("JPEG", Kind::Jpeg, 0.22),
+            share("camera", Kind::Camera, 0.15),
+            share("real", Kind::Real, 0.16),
+            share("any", Kind::Any, 0.47),
         ],
     }
 }
