@@ -48,7 +48,7 @@ pub fn filters(prior: &PhotoPrior, kind: Kind, quality: Quality) -> Passes<'_> {
     let mut passes = from_scale(0, prior, kind.is_colour);
     // In colour the groups gain too little for their time.
     if quality == Quality::Best && !kind.is_colour {
-        passes.insert(1, boxed(Groups { lattice: EVERY_50, radius: 16 }));
+        passes.insert(1, boxed(Groups { lattice: EVERY_50, radius: 20 }));
     }
     passes.extend(kind.is_compressed.then(|| boxed(Dequantise)));
     passes
