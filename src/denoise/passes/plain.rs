@@ -7,7 +7,7 @@ use crate::denoise::dct::{self, Block, SIZE};
 use crate::denoise::noise::spectrum::{self, Bands, COUNTS};
 
 /// How many standard errors a ring's energy may lie above the noise's.
-pub const TOLERANCE: f32 = 1.8;
+const TOLERANCE: f32 = 1.8;
 
 /// The test, for noise that may have a [shape](crate::denoise::noise::field::Shapes).
 pub struct PlainTest {
@@ -20,13 +20,12 @@ impl PlainTest {
         Self { whitening: shape.map_or([f32x4::ONE; SIZE / 4], |shape| shape.map(|shape| 1.0 / shape)) }
     }
 
-    /// Whether no ring of these squared coefficients has more energy than the noise would give it, to within
-    /// a `tolerance` in standard errors.
+    /// Whether no ring of these squared coefficients has more energy than the noise would give it.
     #[inline(always)]
-    pub fn passes(&self, squares: &Block, noise: Bands, tolerance: f32) -> bool {
+    pub fn passes(&self, squares: &Block, noise: Bands) -> bool {
         let errors = (2.0 / Bands::from_array(COUNTS).fast_max(Bands::ONE)).sqrt();
         let energies = spectrum::band_means(&dct::product(squares, &self.whitening));
-        !energies.simd_gt(noise * (1.0 + tolerance * errors)).any()
+        !energies.simd_gt(noise * (1.0 + TOLERANCE * errors)).any()
     }
 }
 

@@ -10,7 +10,7 @@ use super::plain::PlainTest;
 use super::tables::Tables;
 use super::{Input, Pass, contrast, plain};
 use crate::denoise::dct;
-use crate::denoise::noise::spectrum::{self, CHROMA};
+use crate::denoise::noise::spectrum::CHROMA;
 use crate::kernel::at_full_width;
 use crate::picture::channels::Channels;
 use crate::picture::plane::Area;
@@ -23,9 +23,6 @@ const FAINTEST: f32 = 0.4 / 255.0;
 const NOISE_STEP: f32 = 0.25;
 /// Of chroma against luma, across an edge.
 const TYPICAL_SLOPE: f32 = 0.45;
-/// The energy of correlated noise varies more from patch to patch, so the test for plain patches allows this many
-/// more standard errors for it.
-const CORRELATED_TOLERANCE: f32 = 7.0;
 
 pub struct Chroma<'a> {
     pub components: &'a [Component; COMPONENTS],
@@ -65,8 +62,7 @@ impl Pass for Chroma<'_> {
                         *square = 0.5 * (patches[0][at] * patches[0][at] + patches[1][at] * patches[1][at])
                             + TYPICAL_SLOPE * TYPICAL_SLOPE * luma[at] * luma[at];
                     }
-                    let tolerance = plain::TOLERANCE + CORRELATED_TOLERANCE * spectrum::correlation(noise);
-                    if plain.passes(&squares, noise, tolerance) {
+                    if plain.passes(&squares, noise) {
                         overlap.add(x, y, &patches, 1.0 / (2.0 * plain::posterior_variance(noise)).sqrt());
                         continue;
                     }

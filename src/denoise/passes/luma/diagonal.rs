@@ -2,7 +2,7 @@
 //!
 //! The full filter takes the noise to be independent along a component's eigenvectors. This one takes the patch
 //! to be independent in the cosine coefficients instead. Where a camera's smoothed noise hides most of a patch,
-//! that is as accurate, and several times as fast.
+//! that is nearly as accurate, and several times as fast.
 
 use wide::f32x4;
 

@@ -62,7 +62,7 @@ impl Pass for Luma<'_> {
                         overlap.add_clean(x, y);
                         continue;
                     };
-                    if plain.passes(&dct::product(&patch, &patch), noise, plain::TOLERANCE) {
+                    if plain.passes(&dct::product(&patch, &patch), noise) {
                         overlap.add(x, y, &[patch], 1.0 / plain::posterior_variance(noise).sqrt());
                         continue;
                     }
