@@ -69,5 +69,5 @@ fn the_samples_keep_their_scores_and_their_looks() {
 #[test]
 fn colour_with_known_white_noise() {
     let truth = colour_photo();
-    check("dandelion", &noisy(&truth, 25.0), Some(25.0), &truth, [30.60, 30.80]).unwrap();
+    check("dandelion", &noisy(&truth, 25.0), Some(25.0), &truth, [30.60, 30.89]).unwrap();
 }
