@@ -86,8 +86,6 @@ pub struct NetworkTraining<'a, T: Task> {
     /// The number of the example after the pool's last.
     drawn: usize,
     steps_done: usize,
-    /// Multiplies the learning rate, and is 1 at first. A network that has learned its task already gains more from less.
-    pub rate_factor: f32,
 }
 
 impl<'a, T: Task> NetworkTraining<'a, T> {
@@ -115,7 +113,6 @@ impl<'a, T: Task> NetworkTraining<'a, T> {
             pool: VecDeque::new(),
             drawn: 0,
             steps_done: 0,
-            rate_factor: 1.0,
         }
     }
 
@@ -144,7 +141,7 @@ impl<'a, T: Task> NetworkTraining<'a, T> {
 
         let warm_up = (self.steps_done + 1) as f32 / WARM_UP.min(steps.div_ceil(10)) as f32;
         let left = 1.0 - self.steps_done as f32 / steps as f32;
-        let rate = self.rate_factor * rate * warm_up.min(left / COOL_DOWN).clamp(0.0, 1.0);
+        let rate = rate * warm_up.min(left / COOL_DOWN).clamp(0.0, 1.0);
         self.weights = parallel::map(self.weights.len(), |index| {
             let weights = &self.weights[index];
             let mut sum = Matrix::zeros(weights.rows(), weights.columns());

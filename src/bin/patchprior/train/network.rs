@@ -34,9 +34,6 @@ pub struct Options {
     /// Start from the weights of this model, or go on from this checkpoint to exactly the result of an unbroken run
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
-    /// Learn at half the usual rate, which suits a model that has learned this task already
-    #[arg(long, requires = "from")]
-    refine: bool,
 }
 
 impl Options {
@@ -48,7 +45,6 @@ impl Options {
             Simulator::new(&self.common.colour_photos(&self.also, Simulator::LEAST_SIDE)?, &pairs);
         let kinds = task.kinds();
         let mut training = NetworkTraining::new(task, &simulator, self.common.seed);
-        training.rate_factor = if self.refine { 0.5 } else { 1.0 };
         if let Some(path) = &self.from {
             training
                 .resume(&read_model(path)?)
