@@ -104,6 +104,6 @@ the noise estimate and all preparation. \`fast\` is the median of 7 runs, and \`
 
 ${table(["Denoiser", "Seconds", "Times FFDNet's speed"], rows)}
 
-- Two workers are ${fixed(speedUp)} times as fast as one, as the median of 15 crops.
+- Two workers are ${fixed(speedUp)} times as fast as one, as the median of 15 crops. One worker takes such a crop as a single tile.
 - On a 12-megapixel photo, a ${view.width}x${view.height} view is clean after ${seconds(visible)} of ${seconds(whole)} seconds: ${Math.round((100 * visible) / whole)}% of the job.`;
 }
